@@ -10,11 +10,11 @@ fn a_screenplay_plays_as_it_was_written() {
     let demo = Demo::new();
     demo.write("ferry.fountain", FERRY);
     let import = "import fountain ferry.fountain --into .";
-    let report = "scenes/ext_jetty_dawn.ron: EXT. JETTY - DAWN, 2 lines…int_cabin.ron…Line 14: the boneyard…called 田中";
+    let report = "scenes/ext_jetty_dawn.ron: EXT. JETTY - DAWN, 2 lines…int_cabin.ron…Line 14: the boneyard…(田中)";
     demo.check(&format!("{import} --dry-run"), 0, report, "dry run");
     assert!(!demo.at("scenes/int_cabin.ron").exists());
     demo.check(import, 0, report, "Imported.");
-    assert_eq!(demo.run("check .").status, Some(0));
+    demo.check("check .", 0, "", "0 errors and 0 warnings");
     assert_eq!(demo.run("fmt . --check").status, Some(0));
     let played = demo.run("run . --scene ext_jetty_dawn");
     assert!(played.out.contains("Bram (anger): Pay {gold}."), "{played:?}");

@@ -81,6 +81,24 @@ fn a_guessed_encoding_is_named_and_can_be_overridden() {
 }
 
 #[test]
+fn a_baltic_sheet_needs_no_option_and_a_guess_that_is_shown_wrong_imports_nothing() {
+    let demo = game_with("windows-1257.csv");
+    demo.check("import lines windows-1257.csv --into . --language et", 0, "(Baltic)…2 new", "");
+    demo.check(&format!("{PLAY} et"), 0, "Tšeki või žetoonita ei pääse keegi üle.", "");
+
+    demo.write("scenes/gate.ron", demo.read("scenes/gate.ron").replace("3/4", "Café"));
+    demo.write("mac.csv", b"id,source,text\ngate.offer,Caf\x8e,Caf\x8e");
+    let cause = "mac.csv: line 2: …another encoding…--encoding macintosh…Nothing was imported";
+    demo.check("import lines mac.csv --into . --language es", 1, "", cause);
+}
+
+#[test]
+fn a_stand_in_is_narrated_by_its_roles_name() {
+    let played = game().run("run . --scene gate").out;
+    assert!(played.contains("[Voice in the crowd") && !played.contains("Heckler"), "{played}");
+}
+
+#[test]
 fn a_yarn_sheet_loses_the_speakers_name_and_keeps_any_other_colon() {
     let demo = game_with("speaker-prefix.csv");
     let import = "import lines speaker-prefix.csv --into . --language";

@@ -7,6 +7,7 @@ use greenroom_model::schema::Describe;
 use greenroom_model::{FilePath, Project};
 
 use crate::contract::IfExists;
+use crate::kept_fields::{self, OldLines};
 use crate::plan::{ImportPlan, ReportSection, digest};
 
 /// The fields of a record, by their names.
@@ -40,6 +41,8 @@ impl Format {
 /// A scene as its source has it now.
 pub struct ImportedScene {
     format: Format,
+    scene: Value,
+    /// The hash of the text without its comment. The kept fields are not part of it.
     hash: String,
     /// The text of the file, with its comment.
     pub text: String,
@@ -52,9 +55,10 @@ fn hash(text: &str) -> String {
 
 impl ImportedScene {
     pub fn new(format: Format, fields: Fields) -> Self {
-        let body = Document::of(&Scene::shape().tidy(Value::record(Scene::FORM.name, fields)));
+        let scene = Scene::shape().tidy(Value::record(Scene::FORM.name, fields));
+        let body = Document::of(&scene);
         let hash = hash(body.text());
-        Self { format, text: format!("{}{hash}.\n{}", format.stamp(), body.text()), hash }
+        Self { format, text: format!("{}{hash}.\n{}", format.stamp(), body.text()), scene, hash }
     }
 
     /// Reports what becomes of the file, and returns its document unless the project's version is
@@ -63,21 +67,25 @@ impl ImportedScene {
         self,
         file: &FilePath,
         summary: String,
-        project: &Project,
+        (project, lines): (&Project, &OldLines),
         existing: IfExists,
         plan: &mut ImportPlan,
     ) -> Option<Document> {
         let Some(old) = project.file(file).and_then(|old| old.document()) else {
             plan.note(ReportSection::New, summary);
-            return Some(Document::new(self.text));
+            return Some(Document::new(self.with_kept_fields(file, lines)));
         };
         let stamped = old.text().strip_prefix(self.format.stamp());
         let (stamp, rest) =
             stamped.and_then(|rest| rest.split_once('\n')).unwrap_or(("", old.text()));
-        let present = hash(rest);
-        let (section, line) = if present == self.hash {
+        // The kept fields do not count as changes, since the import keeps them.
+        let is_as = |wanted: &dyn Fn(&str) -> bool| {
+            let bare = || kept_fields::without(rest, &kept_fields::OF_A_LINE);
+            wanted(&hash(rest)) || bare().is_some_and(|bare| wanted(&hash(bare.text())))
+        };
+        let (section, line) = if is_as(&|present| present == self.hash) {
             (ReportSection::Unchanged, file.to_string())
-        } else if stamp.starts_with(&present) {
+        } else if is_as(&|present| stamp.starts_with(present)) {
             (ReportSection::Changed, summary)
         } else if existing == IfExists::Replace {
             let line = format!("{file}, which loses the changes that were made in the project");
@@ -92,6 +100,18 @@ impl ImportedScene {
             )
         };
         plan.note(section, line);
-        (section == ReportSection::Changed).then(|| old.with_text(&self.text))
+        (section == ReportSection::Changed)
+            .then(|| old.with_text(&self.with_kept_fields(file, lines)))
+    }
+
+    /// The text of the file, in which the lines have their recordings and reviews again.
+    fn with_kept_fields(self, file: &FilePath, lines: &OldLines) -> String {
+        let mut scene = self.scene.clone();
+        lines.restore(file, &mut scene);
+        if scene == self.scene {
+            return self.text;
+        }
+        let body = Document::of(&Scene::shape().tidy(scene));
+        format!("{}{}.\n{}", self.format.stamp(), self.hash, body.text())
     }
 }

@@ -10,6 +10,8 @@ pub mod fountain;
 mod free_ids;
 #[cfg(feature = "importers")]
 mod imported_scene;
+#[cfg(feature = "importers")]
+mod kept_fields;
 pub mod lines;
 #[cfg_attr(not(feature = "importers"), expect(unused, reason = "the importers use the rest"))]
 pub mod plan;

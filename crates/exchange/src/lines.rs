@@ -51,6 +51,11 @@ pub enum LinesError {
     Broken(String),
     #[error("line {line}: {message}")]
     Sheet { line: usize, message: String },
+    /// The sheet's own `source` column shows that its encoding was guessed wrongly.
+    #[error(
+        "{place}: read as {encoding}, the source is “{read}”, but the line is “{line}”, so the sheet has another encoding"
+    )]
+    WrongGuess { place: RowPlace, encoding: SheetEncoding, read: String, line: String },
     /// Something is wrong with the file as a whole.
     #[error("{0}")]
     File(String),

@@ -147,6 +147,8 @@ impl ImportPlan {
             fresh.truncate(MAX_REPORTED);
             return Err(PlanError(format!("the project would have errors: {}", fresh.join("; "))));
         }
+        #[cfg(feature = "importers")]
+        crate::kept_fields::report_losses(&mut self, project, trial.project());
         let mut told = BTreeSet::new();
         self.report.retain(|entry| told.insert(entry.clone()));
         Ok(self)

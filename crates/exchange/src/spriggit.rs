@@ -19,6 +19,7 @@ use greenroom_model::schema::{Describe, EXTRA};
 use greenroom_model::{Edit, FileKind, FilePath, Project, definitions, ids};
 
 use crate::contract::IfExists;
+use crate::kept_fields;
 use crate::plan::{ImportPlan, PlanError, ReportSection, counted, digest, kinds_sharing_ids_with};
 use aliases::AliasResolver;
 use conditions::Variables;
@@ -116,7 +117,8 @@ impl Importer<'_> {
                 let stamped = text.strip_prefix(STAMP).and_then(|rest| rest.split_once('\n'));
                 let (stamp, rest) = stamped.unwrap_or(("", text));
                 // The kept fields do not count as changes, since the import cannot lose them.
-                let bare = kept::without(rest).map(|bare| fingerprint(bare.text()));
+                let bare =
+                    kept_fields::without(rest, &kept::KEPT).map(|bare| fingerprint(bare.text()));
                 let present = Vec::from_iter(bare.into_iter().chain([fingerprint(rest)]));
                 if present.contains(&ours) {
                     self.plan.note(ReportSection::Unchanged, file.to_string());

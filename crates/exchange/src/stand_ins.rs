@@ -33,7 +33,12 @@ impl ImportPlan {
         let map = ids::from_full_name(name, "map", is_in_the_way);
         let old = project.file_with_id(FileKind::Map, &map);
         let file = old.map_or_else(|| FilePath::new(FileKind::Map, &map), |old| old.path().clone());
-        let list: Vec<_> = actors.keys().map(|id| format!("`{id}`")).collect();
+        let listed = |(id, name): (&String, &String)| {
+            let is_plain =
+                name.trim().is_empty() || name.eq_ignore_ascii_case(&id.replace('_', " "));
+            if is_plain { format!("`{id}`") } else { format!("`{id}` ({name})") }
+        };
+        let list = Vec::from_iter(actors.iter().map(listed));
         let line = format!("{} in {file}: {}", counted(list.len(), "actor"), list.join(", "));
         self.note(ReportSection::StandIn, line);
         let character = self.character(project, STAND_IN_CHARACTER);

@@ -70,8 +70,8 @@ pub fn import(
     let classes = Classes::load(tiled_projects, read, &mut plan)?;
     let of_the_map = |cause: String| refusal(format!("the map: {cause}"));
     let mut properties = classes.of_map(&level.class, &level.properties).map_err(of_the_map)?;
-    let own_scale =
-        properties.remove(SCALE_PROPERTY).map(|own| own.text().trim().parse().unwrap_or(f64::NAN));
+    let own_scale = properties.remove(SCALE_PROPERTY).map_err(of_the_map)?;
+    let own_scale = own_scale.map(|own| own.text().trim().parse().unwrap_or(f64::NAN));
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let id = id_of(&stem, "map");
     let old = project.file_with_id(FileKind::Map, &id);

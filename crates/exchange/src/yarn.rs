@@ -34,6 +34,7 @@ use greenroom_model::{Edit, FilePath, Project};
 
 use crate::contract::IfExists;
 use crate::free_ids::FreeIds;
+use crate::kept_fields::OldLines;
 use crate::plan::{ImportPlan, PlanError, ReportSection};
 use cast::{Cast, Roles};
 use declarations::Declarations;
@@ -91,8 +92,10 @@ pub fn import(
     let titles =
         script.nodes.iter().map(|node| node.title.as_str()).filter(|title| seen.insert(*title));
     let drafts = titles.map(|title| importer.draft(title)).collect::<Result<Vec<_>, _>>()?;
-    let mut scenes =
-        Vec::from_iter(drafts.into_iter().filter_map(|draft| importer.place(draft, existing)));
+    let lines = OldLines::of(project);
+    let mut scenes = Vec::from_iter(
+        drafts.into_iter().filter_map(|draft| importer.place(draft, &lines, existing)),
+    );
 
     let Importer { mut plan, declarations, cast, remarks, .. } = importer;
     declarations.add_to(&mut plan, project);

@@ -15,7 +15,7 @@ use std::sync::Arc;
 use greenroom_document::Span;
 
 pub use lexer::{Token, TokenKind, is_keyword, quote, tokens};
-pub use syntax::Operator;
+pub use syntax::{Binding, Operator};
 pub use term::{Statement, Term, TermKind};
 pub use vocabulary::{AlertLevel, Awareness, Command, Question, Signature, Type};
 

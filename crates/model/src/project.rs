@@ -5,6 +5,7 @@ mod broken;
 mod languages;
 mod lookup;
 mod near_names;
+mod openings;
 mod source;
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};

@@ -50,7 +50,10 @@ pub fn refused(refusal: LinesError) -> CommandResult {
         | LinesError::OwnLanguage(_)
         | LinesError::Encoding(_)
         | LinesError::Extension(_) => Err(CommandError::CannotRun(refusal.to_string())),
-        LinesError::Broken(_) | LinesError::Sheet { .. } | LinesError::File(_) => {
+        LinesError::Broken(_)
+        | LinesError::Sheet { .. }
+        | LinesError::WrongGuess { .. }
+        | LinesError::File(_) => {
             print_message(format_args!("error: {refusal}"));
             Ok(Status::ProjectProblem)
         }

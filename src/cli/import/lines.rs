@@ -49,6 +49,8 @@ impl LinesArgs {
             print_message(format_args!("error: {file}{place}: {message}\nNothing was imported."));
             Ok(Status::ProjectProblem)
         };
+        let advice = "import the sheet again with --encoding, such as --encoding macintosh or \
+                      --encoding windows-1257";
         let import =
             match lines::import_as(&bytes, self.encoding, history.project(), &self.language) {
                 Ok(import) => import,
@@ -56,13 +58,14 @@ impl LinesArgs {
                     return fail(format!(":{line}"), message);
                 }
                 Err(LinesError::File(message)) => return fail(String::new(), message),
+                Err(wrong @ LinesError::WrongGuess { .. }) => {
+                    return fail(String::new(), format!("{wrong}; {advice}"));
+                }
                 Err(refusal) => return refused(refusal),
             };
         history.apply("Import lines", &import.edits, None)?;
         transaction.save_all("import lines", &mut history)?;
         let mut out = std::io::stdout().lock();
-        let advice = "import the sheet again with --encoding, such as --encoding macintosh or \
-                      --encoding windows-1257";
         import.remarks(advice).iter().try_for_each(|remark| writeln!(out, "{remark}"))?;
         import.report().try_for_each(|row| writeln!(out, "{row}"))?;
         writeln!(out, "{}", import.summary())?;

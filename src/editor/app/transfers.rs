@@ -77,7 +77,9 @@ impl Editor {
         let bytes = read_source(&options.path)?;
         let import = match lines::import_as(&bytes, options.encoding, self.project(), language) {
             // The list of encodings stays, so that the user can try another.
-            Err(error @ LinesError::Sheet { .. }) if options.encoding.is_some() => {
+            Err(error @ (LinesError::Sheet { .. } | LinesError::WrongGuess { .. }))
+                if options.encoding.is_some() || matches!(error, LinesError::WrongGuess { .. }) =>
+            {
                 let (title, lines) =
                     ("The sheet cannot be read".to_owned(), vec![error.to_string()]);
                 let report = Report { title, lines, offer: None, sheet: Some(options) };

@@ -1,6 +1,6 @@
 //! Makes a scene file of each scene of a screenplay.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use greenroom_model::definitions::{self, Action, Phase, Role};
@@ -12,6 +12,7 @@ use super::{EXTENSIONS, Line, Omission, Scene, Screenplay, Source, Speech};
 use crate::contract::IfExists;
 use crate::free_ids::FreeIds;
 use crate::imported_scene::{Fields, Format, ImportedScene};
+use crate::kept_fields::OldLines;
 use crate::plan::{ImportPlan, PlanError, ReportSection, counted, decode};
 use crate::spelling::name_key;
 
@@ -22,8 +23,8 @@ const SCENE_NUMBER: &str = "scene_number";
 /// How files of other programs begin, and what they are.
 const OTHER_FORMATS: [(&str, &str); 3] =
     [("%PDF-", "a PDF"), ("{\\rtf", "rich text"), ("<?xml", "XML, as Final Draft saves it")];
-/// The length of a phase's name, where its id would be unreadable.
-const LETTERS_IN_A_NAME: usize = 12;
+/// The name of the map for the speakers that the project has no actor for.
+const STAND_INS: &str = "Screenplay stand-ins";
 
 /// Plans the import of a screenplay. `existing` applies to scenes that were changed since they were
 /// imported.
@@ -38,7 +39,8 @@ pub fn import(
     let title = screenplay.title.as_deref();
     let origin = title.map_or_else(|| stem.to_string(), |title| format!("{stem}: {title}"));
     let mut plan = ImportPlan::default();
-    let cast = cast(&screenplay, project, &mut plan);
+    let (cast, missing) = cast(&screenplay, project);
+    let (old_lines, mut written) = (OldLines::of(project), Vec::new());
     let mut earlier = imported_from(&origin, project);
     let (mut scene_ids, mut counts) = (FreeIds::default(), HashMap::<String, usize>::new());
     for scene in &screenplay.scenes {
@@ -63,9 +65,11 @@ pub fn import(
         let lines = scene.speeches.iter().map(|speech| speech.lines.len()).sum();
         let summary = format!("{file}: {name}, {}", counted(lines, "line"));
         let scene = ImportedScene::new(Format::Fountain, fields);
-        if let Some(document) = scene.document(&file, summary, project, existing, &mut plan) {
+        if let Some(document) =
+            scene.document(&file, summary, (project, &old_lines), existing, &mut plan)
+        {
             plan.subject.get_or_insert(file.clone());
-            plan.edits.push(Edit::Write { file, document });
+            written.push(Edit::Write { file, document });
         }
     }
     let mut gone = Vec::from_iter(earlier.into_values().map(ProjectFile::path));
@@ -74,9 +78,11 @@ pub fn import(
         plan.note(ReportSection::Unchanged, format!("{file}, which the screenplay no longer has"));
     }
     report_omissions(&screenplay, &mut plan);
-    if plan.edits.is_empty() {
-        plan.report.retain(|(section, _)| *section != ReportSection::StandIn);
+    // If no scene is written, no actors are added: the user may have removed them on purpose.
+    if !written.is_empty() {
+        plan.stand_ins(project, STAND_INS, missing);
     }
+    plan.edits.extend(written);
     plan.validated(project)
 }
 
@@ -143,16 +149,17 @@ struct CastRole {
     definition: Value,
 }
 
-/// The role of each speaker. An actor with the speaker's name plays the role.
+/// The role of each speaker. An actor with the speaker's name plays the role. Also returns the
+/// name of each actor that the project lacks, by its id.
 fn cast<'a>(
     screenplay: &'a Screenplay,
     project: &Project,
-    plan: &mut ImportPlan,
-) -> HashMap<&'a str, CastRole> {
+) -> (HashMap<&'a str, CastRole>, BTreeMap<String, String>) {
     let actors = project.symbols(Kind::Actor, None);
     let named = actors.iter().rev().map(|actor| (name_key(&project.name_of(actor)), actor));
     let (actors, mut role_ids, mut cast) =
         (HashMap::<_, _>::from_iter(named), FreeIds::default(), HashMap::new());
+    let mut missing = BTreeMap::new();
     for Speech { speaker, .. } in screenplay.speeches() {
         cast.entry(speaker.as_str()).or_insert_with(|| {
             let actor = actors.get(&name_key(speaker));
@@ -164,16 +171,15 @@ fn cast<'a>(
                 role_ids.take(&ids::make(speaker, "role", |_| false), |id| !is_another_actor(id));
             let name = actor.map_or_else(|| speaker.clone(), |actor| project.name_of(actor));
             if actor.is_none() {
-                let line = format!("No actor is called {name}, so a stand-in plays that role");
-                plan.note(ReportSection::StandIn, line);
+                missing.insert(id.clone(), name.clone());
             }
             let mut fields = vec![(ID, id.as_str().into())];
             fields.extend((name != ids::display_name(&id)).then(|| (NAME, name.into())));
-            fields.extend(actor.map(|actor| (Role::ACTOR, (*actor.id).into())));
+            fields.push((Role::ACTOR, actor.map_or(id.as_str(), |actor| &actor.id).into()));
             CastRole { id, definition: Value::record(Role::FORM.name, fields) }
         });
     }
-    cast
+    (cast, missing)
 }
 
 fn note(notes: &[String]) -> Option<(&'static str, Value)> {
@@ -190,11 +196,6 @@ fn scene_fields(scene: &Scene, cast: &HashMap<&str, CastRole>) -> Fields {
     let phases = scene.speeches.chunk_by(is_together).map(|speeches| {
         let words = &speeches[0].lines[0].words;
         let mut fields = vec![(ID, item_ids.of_words(&opening(words), "phase").into())];
-        // An id would show Japanese or Russian words in Latin letters.
-        if words.chars().find(|c| c.is_alphabetic()).is_some_and(|first| first > '\u{24f}') {
-            let name = words.chars().take_while(|c| *c != '\n').take(LETTERS_IN_A_NAME);
-            fields.push((NAME, String::from_iter(name).trim().into()));
-        }
         let actions = speeches.iter().map(|own| dialogue(own, &cast[&*own.speaker], &mut item_ids));
         fields.push((Phase::ACTIONS, Value::List(actions.collect())));
         Value::record(Phase::FORM.name, fields)

@@ -3,7 +3,7 @@
 use super::reading::{Cell, CellKind};
 
 const RETYPE: &str = "format the cell as text, and type the translation again";
-const RETYPE_LETTERS: &str = "type them again, or put a space after a question mark that is meant";
+const SPACE_IT: &str = "put a space after a question mark that is meant";
 
 /// Why a cell cannot be what the translator typed for `source`. `is_unicode` says whether the
 /// sheet was last saved in a form that holds every letter.
@@ -24,9 +24,9 @@ pub(super) fn of(Cell { text, kind }: &Cell, source: &str, is_unicode: bool) -> 
                 format!("a spreadsheet took it for a formula and left {text}; begin it with '")
             } else if is_new(&|text| text.contains(char::REPLACEMENT_CHARACTER)) {
                 "some of its letters were replaced by � in an earlier save; type them again".into()
-            } else if is_new(&|text| has_lost_letters(text, is_unicode)) {
-                let remedy = if is_unicode { RETYPE_LETTERS } else { "save the sheet as UTF-8" };
-                format!("its letters were saved as question marks; {remedy}")
+            } else if is_new(&|text| has_lost_letters(text, source, is_unicode)) {
+                let remedy = if is_unicode { "type them again" } else { "save the sheet as UTF-8" };
+                format!("its letters were saved as question marks; {remedy}, or {SPACE_IT}")
             } else {
                 return None;
             }
@@ -37,6 +37,9 @@ pub(super) fn of(Cell { text, kind }: &Cell, source: &str, is_unicode: bool) -> 
 /// A remark on a cell that is imported, though it may not be what the translator typed.
 pub(super) fn caveat(cell: &Cell, source: &str, is_unicode: bool) -> Option<&'static str> {
     match cell.kind {
+        CellKind::Text if has_mark_in_a_word(&cell.text) && !has_mark_in_a_word(source) => {
+            Some("a question mark may stand for a lost letter; if so, type the letter again")
+        }
         CellKind::Text if !is_unicode && may_have_lost_a_letter(&cell.text, source) => {
             Some("a question mark may stand for a lost letter; if so, save the sheet as UTF-8")
         }
@@ -55,21 +58,40 @@ fn is_a_formula_error(cell: &str) -> bool {
         || cell.strip_prefix("Err:").is_some_and(|code| code.parse::<u16>().is_ok())
 }
 
-/// Whether a text has question marks where no language puts them: inside a word, or as words of
-/// their own. After a word, any number of them is punctuation, with or without a space.
-fn has_lost_letters(text: &str, is_unicode: bool) -> bool {
+/// How many question marks stand straight before a small letter of a word that is no web address.
+fn marks_inside(token: &str) -> usize {
+    if token.contains(['/', '=']) {
+        return 0;
+    }
+    let (mut inside, mut run) = (0, 0);
+    for letter in token.chars() {
+        inside += if letter.is_lowercase() { run } else { 0 };
+        run = if letter == '?' { run + 1 } else { 0 };
+    }
+    inside
+}
+
+fn has_mark_in_a_word(text: &str) -> bool {
+    text.split_whitespace().any(|token| marks_inside(token) > 0)
+}
+
+/// Whether a text has question marks that cannot be punctuation: before its first letter, as words
+/// of their own, or more of them inside words than `source` can explain. After a word, any number of
+/// them is punctuation, and "Hein?non" only lacks a space.
+fn has_lost_letters(text: &str, source: &str, is_unicode: bool) -> bool {
     // A save that kept letters beyond Windows-1252 would have kept the others too.
     if text.contains(|c: char| c > '\u{ff}' && c.is_alphabetic()) && is_unicode {
         return false;
     }
-    let (mut follows_a_word, mut bare_runs, mut bare_marks) = (false, 0, 0);
+    let (mut follows_a_word, mut bare_runs, mut bare_marks, mut doubtful) = (false, 0, 0, 0);
     for token in text.split_whitespace() {
-        let is_address = token.contains(['/', '=']);
-        let letters = Vec::from_iter(token.chars());
-        if !is_address && letters.array_windows().any(|&[a, b]| a == '?' && b.is_lowercase()) {
+        let (is_word, marks) = (token.contains(char::is_alphanumeric), token.matches('?').count());
+        let inside = marks_inside(token);
+        if inside > 0 && !follows_a_word && token.starts_with('?') {
             return true;
         }
-        let (is_word, marks) = (token.contains(char::is_alphanumeric), token.matches('?').count());
+        // In an older encoding, the last mark of "Dzi?kuj?" is as doubtful as the first.
+        doubtful += if inside > 0 && !is_unicode { marks } else { inside };
         if !is_word && !follows_a_word && token.contains("??") {
             (bare_runs, bare_marks) = (bare_runs + 1, bare_marks + marks);
         }
@@ -79,7 +101,8 @@ fn has_lost_letters(text: &str, is_unicode: bool) -> bool {
         };
     }
     // A lone "???" is a usual line, and a usual name for a stranger.
-    bare_runs > 0 && !(is_unicode && bare_runs == 1 && bare_marks <= 3)
+    let has_lost_words = bare_runs > 0 && !(is_unicode && bare_runs == 1 && bare_marks <= 3);
+    has_lost_words || doubtful > source.matches(['?', '？']).count().max(usize::from(is_unicode))
 }
 
 /// Whether more question marks touch a word than the line has in all. "Perch? no" may have lost its
@@ -93,4 +116,13 @@ fn may_have_lost_a_letter(text: &str, source: &str) -> bool {
 pub(super) fn is_lossy_copy(saved: &str, words: &str) -> bool {
     let fits = |(saved, own): (char, char)| saved == own || (saved == '?' && !own.is_ascii());
     saved.chars().count() == words.chars().count() && saved.chars().zip(words.chars()).all(fits)
+}
+
+/// Whether `read` is `words` with other letters in place of those that are not plain English ones,
+/// as the wrong encoding gives.
+pub(super) fn is_misread_copy(read: &str, words: &str) -> bool {
+    let fits = |(read, own): (char, char)| read == own || !(read.is_ascii() || own.is_ascii());
+    read != words
+        && read.chars().count() == words.chars().count()
+        && read.chars().zip(words.chars()).all(fits)
 }

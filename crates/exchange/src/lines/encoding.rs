@@ -6,6 +6,7 @@ use std::str::FromStr;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 use greenroom_model::document::Position;
+use greenroom_model::text::{is_same_language, language_fallbacks};
 
 use super::LinesError;
 
@@ -33,6 +34,28 @@ static COMMON: [(&Encoding, &str); 18] = [
     (&encoding_rs::GBK_INIT, "Simplified Chinese"),
     (&encoding_rs::BIG5_INIT, "Traditional Chinese"),
     (&encoding_rs::EUC_KR_INIT, "Korean"),
+];
+
+/// The detector takes a country's Internet domain as a hint. Each domain here stands for one family
+/// of encodings, and is listed with the languages that are saved in it.
+const DOMAINS: [(&str, &[&str]); 14] = [
+    (
+        "fr",
+        &["ca", "da", "de", "es", "eu", "fi", "fr", "gl", "it", "nb", "nl", "nn", "no", "pt", "sv"],
+    ),
+    ("cz", &["cs", "hr", "hu", "pl", "ro", "sk", "sl", "sq", "sr-Latn"]),
+    ("lt", &["et", "lt", "lv"]),
+    ("ru", &["be", "bg", "kk", "mk", "ru", "sr-Cyrl", "uk"]),
+    ("gr", &["el"]),
+    ("tr", &["az", "tr"]),
+    ("il", &["he"]),
+    ("sa", &["ar", "fa", "ur"]),
+    ("vn", &["vi"]),
+    ("th", &["th"]),
+    ("jp", &["ja"]),
+    ("kr", &["ko"]),
+    ("cn", &["zh-CN", "zh-Hans"]),
+    ("tw", &["zh-HK", "zh-Hant", "zh-TW"]),
 ];
 
 impl SheetEncoding {
@@ -88,8 +111,9 @@ impl Decoding {
 pub(super) fn decode(
     bytes: &[u8],
     chosen: Option<SheetEncoding>,
+    language: &str,
 ) -> Result<(String, Decoding), LinesError> {
-    let guess = SheetEncoding(guess(bytes));
+    let guess = SheetEncoding(guess(bytes, language));
     let (text, used, has_errors) = chosen.unwrap_or(guess).0.decode(bytes);
     let encoding = SheetEncoding(used);
     if has_errors {
@@ -103,9 +127,16 @@ pub(super) fn decode(
     Ok((text.into_owned(), Decoding { encoding, is_guess, guess }))
 }
 
-fn guess(bytes: &[u8]) -> &'static Encoding {
+fn guess(bytes: &[u8], language: &str) -> &'static Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     // The end is left open, so that UTF-8 that was cut short is not taken for another encoding.
     detector.feed(bytes, false);
-    detector.guess(None, Utf8Detection::Allow)
+    detector.guess(domain_of(language), Utf8Detection::Allow)
+}
+
+fn domain_of(language: &str) -> Option<&'static [u8]> {
+    language_fallbacks(language).find_map(|code| {
+        let is_listed = |codes: &[&str]| codes.iter().any(|own| is_same_language(own, code));
+        DOMAINS.iter().find(|(_, codes)| is_listed(codes)).map(|(domain, _)| domain.as_bytes())
+    })
 }

@@ -33,11 +33,13 @@ pub fn import_as(
         reading::read(bytes, encoding, language)?;
     notes.extend(keep_only_language(&mut rows, project, language)?);
     let samples = rows.iter().map(|row| &row.text.text).filter(|text| !text.is_ascii());
-    let sample = |text: &String| text.replace('\n', " ").chars().take(SAMPLE_CHARACTERS).collect();
-    let samples = samples.take(SAMPLES).map(sample).collect();
+    let samples = samples.take(SAMPLES).map(|text| sample(text)).collect();
 
     let by_id = HashMap::from_iter(texts.iter().rev().map(|own| (&*own.id, own)));
     let mut rows = match_rows(rows, &texts, &by_id, is_unicode);
+    if let Some(guessed) = decoding.as_ref().filter(|own| own.is_guess) {
+        check_guess(&rows, guessed.encoding)?;
+    }
     notes.extend(speakers::remove_names(&mut rows, &by_id, project, &localization));
     let rivals = rivals(&rows);
     let (mut taken, mut outcomes) = (Vec::new(), Vec::new());
@@ -73,6 +75,20 @@ pub fn import_as(
     let edit = (!taken.is_empty()).then(|| Translation::edit_rows(project, language, &taken));
     let edits = Vec::from_iter(edit.transpose().map_err(LinesError::File)?);
     Ok(Import { edits, outcomes, decoding, samples, notes })
+}
+
+/// Refuses a guessed encoding in which a row's `source` is its line with the wrong letters.
+fn check_guess(rows: &[MatchedRow<'_>], encoding: SheetEncoding) -> Result<(), LinesError> {
+    let mut known = rows.iter().filter_map(|own| Some((&own.row, own.line?.text.as_str())));
+    let misread = known.find(|(row, line)| damage::is_misread_copy(&row.source, line));
+    misread.map_or(Ok(()), |(row, line)| {
+        let (read, line) = (sample(&row.source), sample(line));
+        Err(LinesError::WrongGuess { place: row.place.clone(), encoding, read, line })
+    })
+}
+
+fn sample(text: &str) -> String {
+    text.replace('\n', " ").chars().take(SAMPLE_CHARACTERS).collect()
 }
 
 /// The positions of the first row with a text for a line, and of the first with another text.

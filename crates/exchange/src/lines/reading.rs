@@ -149,7 +149,7 @@ pub(super) fn read(
     } else if let Some(refusal) = other_formats::of_bytes(bytes) {
         return Err(refusal);
     }
-    let (text, decoding) = encoding::decode(bytes, encoding)?;
+    let (text, decoding) = encoding::decode(bytes, encoding, language)?;
     let is_unicode = decoding.encoding.is_unicode() && !bytes.is_ascii();
     Ok(Contents { rows: csv_rows(&text)?, decoding: Some(decoding), notes: Vec::new(), is_unicode })
 }

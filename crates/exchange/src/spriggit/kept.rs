@@ -1,21 +1,13 @@
 //! Keeps what Skyrim has no place for when a scene is imported again: where each phase leads, and
-//! the review of each line.
+//! the recording and the review of each line.
 
 use greenroom_model::definitions::{Line, Next, Phase};
 use greenroom_model::document::{Document, Path, Value};
 use greenroom_model::schema::ID;
 
-const KEPT: [&str; 3] = [Phase::NEXT, Line::STATUS, Line::COMMENTS];
+use crate::kept_fields::visit;
 
-/// Visits the name and the fields of each record in a value.
-fn visit(value: &mut Value, visitor: &mut impl FnMut(&str, &mut Vec<(String, Value)>)) {
-    if let Value::Record(name, fields) = value {
-        visitor(name, fields);
-        fields.iter_mut().for_each(|(_, part)| visit(part, visitor));
-    } else if let Value::List(items) = value {
-        items.iter_mut().for_each(|item| visit(item, visitor));
-    }
-}
+pub const KEPT: [&str; 4] = [Phase::NEXT, Line::AUDIO, Line::STATUS, Line::COMMENTS];
 
 /// Copies the kept fields of the old scene's items to the new scene's. Returns the ids of the
 /// phases that lose their `next`, because it leads to a phase that is gone.
@@ -43,14 +35,4 @@ pub fn copy(old: &Document, new: &mut Value) -> Vec<String> {
         }
     });
     lost
-}
-
-/// A scene's text without the kept fields. `None` means that the text has `//` comments, or cannot
-/// be read.
-pub fn without(text: &str) -> Option<Document> {
-    let document = Document::new(text);
-    let root = document.root().ok()?;
-    let mut value = (!root.has_comments() && root.source() == text.trim()).then(|| root.value())?;
-    visit(&mut value, &mut |_, fields| fields.retain(|(field, _)| !KEPT.contains(&field.as_str())));
-    Some(Document::of(&value))
 }

@@ -79,7 +79,11 @@ impl Classes {
         uses: &[&str],
         weakest_first: impl IntoIterator<Item = &'a Properties>,
     ) -> Result<ResolvedProperties, String> {
-        let given: BTreeMap<_, _> = weakest_first.into_iter().flat_map(|each| &each.0).collect();
+        let ranked = weakest_first
+            .into_iter()
+            .enumerate()
+            .flat_map(|(rank, each)| each.0.iter().map(move |(name, value)| (name, (rank, value))));
+        let given = BTreeMap::from_iter(ranked);
         let fits = |class: &&Class| class.use_as.iter().any(|used| uses.contains(&used.as_str()));
         let class = self.named.get(class).into_iter().flatten().find(fits);
         let mut resolved = ResolvedProperties::default();
@@ -88,14 +92,15 @@ impl Classes {
                 self.flatten(name.clone(), value, 0, &mut resolved.defaults)?;
             }
         }
-        for (name, value) in given {
+        for (name, (rank, value)) in given {
+            resolved.ranks.insert(name.clone(), rank);
             self.flatten(name.clone(), value, 0, &mut resolved.given)?;
         }
         Ok(resolved)
     }
 
     /// Adds a value to `all`. A member of a class gets the key `property.member`, and an item of a
-    /// list gets `property.0`.
+    /// list gets `property.0`. A list or a class with nothing in it is an empty text.
     fn flatten(
         &self,
         key: String,
@@ -124,6 +129,7 @@ impl Classes {
                 for (at, item) in items.iter().enumerate() {
                     self.flatten(format!("{key}.{at}"), item, depth + 1, all)?;
                 }
+                keep_if_empty(key, all);
             }
             PropertyValue::Class { class, members } => {
                 // A member has its defaults already, from the class that holds it.
@@ -133,9 +139,19 @@ impl Classes {
                 for (name, member) in defaults.into_iter().flatten().chain(&members.0) {
                     self.flatten(format!("{key}.{name}"), member, depth + 1, all)?;
                 }
+                keep_if_empty(key, all);
             }
         }
         Ok(())
+    }
+}
+
+/// A list or a class has a key of its own only while nothing is in it.
+fn keep_if_empty(key: String, all: &mut FlatProperties) {
+    if keys_inside(&key, all).next().is_some() {
+        all.remove(&key);
+    } else {
+        all.insert(key, Property::Text(String::new()));
     }
 }
 

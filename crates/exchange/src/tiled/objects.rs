@@ -7,6 +7,8 @@ use greenroom_model::definitions::{Actor, Door, Light, Map, Marker, Wall};
 use greenroom_model::document::Value;
 use greenroom_model::schema::{ID, NAME, Shape};
 use greenroom_model::{Address, Doorway, Edit, FileKind, FilePath, Kind, Project, Symbol, ids};
+use rstar::primitives::Line;
+use rstar::{AABB, RTree};
 
 use super::classes::Classes;
 use super::existing::ExistingMap;
@@ -34,8 +36,8 @@ struct ItemBuilder<'a> {
     /// The ids of the imported markers, by their object numbers.
     markers: HashMap<u32, String>,
     stand_ins: Vec<TiledItem>,
-    /// The sides of the wall objects, in metres.
-    wall_sides: Vec<[DVec2; 2]>,
+    /// The sides of the wall objects, in metres, if the map has a door.
+    wall_sides: RTree<Line<[f64; 2]>>,
     /// The markers that have been added to other maps, by map.
     added_elsewhere: HashMap<String, HashSet<String>>,
 }
@@ -72,24 +74,28 @@ pub fn tiled_items<'a>(
 }
 
 /// A wall that is out of range has no sides here, and is refused when its item is made.
-fn wall_sides(found: &[ClassifiedObject<'_>], metres_per_pixel: DVec2) -> Vec<[DVec2; 2]> {
+fn wall_sides(found: &[ClassifiedObject<'_>], metres_per_pixel: DVec2) -> RTree<Line<[f64; 2]>> {
+    if found.iter().all(|found| found.kind != Kind::Door) {
+        return RTree::new();
+    }
     let walls = found.iter().filter(|found| found.kind == Kind::Wall);
     let contours = walls.filter_map(|wall| wall.contour.in_metres(metres_per_pixel).ok());
     let sides = contours.flat_map(|Contour { mut points, is_closed }| {
         points.extend(points.first().copied().filter(|_| is_closed));
         Vec::from_iter(points.array_windows().copied())
     });
-    sides.collect()
+    RTree::bulk_load(sides.map(|[from, to]| Line::new(from.into(), to.into())).collect())
 }
 
 impl ItemBuilder<'_> {
     /// A door at a corner does not count, since nobody could pass a doorway there.
     fn is_on_a_wall(&self, at: DVec2) -> bool {
-        let has_room = |side: &&[DVec2; 2]| side.iter().all(|end| end.distance(at) >= 0.5);
-        self.wall_sides
-            .iter()
+        let square = AABB::from_corners((at - Doorway::DEPTH).into(), (at + Doorway::DEPTH).into());
+        let near = self.wall_sides.locate_in_envelope_intersecting(square);
+        let has_room = |side: &[DVec2; 2]| side.iter().all(|end| end.distance(at) >= 0.5);
+        near.map(|side| [side.from, side.to].map(DVec2::from))
             .filter(has_room)
-            .any(|side| Doorway::in_side(*side, at, 1.0).is_some())
+            .any(|side| Doorway::in_side(side, at, 1.0).is_some())
     }
 
     fn is_free(&self, id: &str, kind: Kind) -> bool {
@@ -181,10 +187,11 @@ impl ItemBuilder<'_> {
         let tile = object.tile.as_ref().map(|placed| &*placed.tile.properties);
         let mut properties = self.classes.of_object(class, tile, object)?;
         let mut reference = |field| {
-            properties.remove(field).filter(|property| !matches!(property.text().trim(), "" | "0"))
+            let is_set = |property: &Property| !matches!(property.text().trim(), "" | "0");
+            properties.remove(field).map(|property| property.filter(is_set))
         };
         match kind {
-            Kind::Actor => match reference(Actor::CHARACTER) {
+            Kind::Actor => match reference(Actor::CHARACTER)? {
                 Some(name) => tiled_item.set(
                     Actor::CHARACTER,
                     self.plan.character(self.project, name.text().trim()).into(),
@@ -195,7 +202,7 @@ impl ItemBuilder<'_> {
                 ),
                 None => {}
             },
-            Kind::Door => match reference(Door::TO) {
+            Kind::Door => match reference(Door::TO)? {
                 Some(to) => tiled_item.set(Door::TO, self.destination(&to, at)?.into()),
                 None if is_new && !self.is_on_a_wall(at) => {
                     let beside = Property::Text(format!("beyond {}", tiled_item.id));

@@ -1,10 +1,10 @@
 //! Tiled's custom properties. A property that is named like a field fills that field, and the rest
 //! go into `extra`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use greenroom_model::document::Value;
-use greenroom_model::schema::{Form, Shape};
+use greenroom_model::schema::{Field, Form, Shape};
 
 use crate::plan::{ImportPlan, ReportSection};
 
@@ -36,25 +36,49 @@ pub type FlatProperties = BTreeMap<String, Property>;
 pub struct ResolvedProperties {
     /// The properties that it sets itself, or that its template or its tile sets.
     pub given: FlatProperties,
+    /// The rank of the source of each given property. A higher rank overrides a lower one.
+    pub ranks: HashMap<String, usize>,
     /// The properties that only its class gives.
     pub defaults: FlatProperties,
 }
 
+/// A property with its name, as it is spelled in Tiled.
+type Named = (String, Property);
+
 impl ResolvedProperties {
     /// Takes out the property that is named like a field.
-    pub fn remove(&mut self, field: &str) -> Option<Property> {
-        let [given, default] = [&mut self.given, &mut self.defaults].map(|all| {
-            let key = all.keys().find(|key| field_name(key) == field)?.clone();
-            all.remove(&key)
-        });
-        given.or(default)
+    pub fn remove(&mut self, field: &str) -> Result<Option<Property>, String> {
+        let default = take_spellings(&mut self.defaults, &HashMap::new(), field);
+        let named = match take_spellings(&mut self.given, &self.ranks, field)? {
+            None => default?,
+            given => given,
+        };
+        Ok(named.map(|(_, property)| property))
     }
 
     /// Whether the property that is named like a field is true.
     pub fn flag(mut self, field: &str) -> Result<bool, String> {
-        let text = self.remove(field).map(|property| property.text()).unwrap_or_default();
+        let text = self.remove(field)?.map(|property| property.text()).unwrap_or_default();
         let flag = if text.trim().is_empty() { Some(false) } else { as_flag(&text) };
         flag.ok_or(format!("its property `{field}` should be true or false, but is `{text}`"))
+    }
+}
+
+/// Takes out every spelling of a field's name, and returns the one with the highest rank. Tiled
+/// takes `Radius` and `radius` for two properties, so one object can have both.
+fn take_spellings(
+    all: &mut FlatProperties,
+    ranks: &HashMap<String, usize>,
+    field: &str,
+) -> Result<Option<Named>, String> {
+    let mut found = Vec::from_iter(all.extract_if(.., |key, _| field_name(key) == field));
+    let highest = found.iter().map(|(key, _)| ranks.get(key)).max().flatten();
+    found.retain(|(key, _)| ranks.get(key) == highest);
+    match found.array_windows().find(|[one, other]| one.1.text() != other.1.text()) {
+        Some([(one, _), (other, _)]) => Err(format!(
+            "its properties `{one}` and `{other}` give different values for `{field}`; remove one"
+        )),
+        None => Ok(found.pop()),
     }
 }
 
@@ -112,47 +136,53 @@ impl TiledItem {
         class: &str,
         plan: &mut ImportPlan,
     ) -> Result<(), String> {
-        for (key, property) in properties.given {
-            self.fill(key, &property)?;
-        }
-        for (key, property) in properties.defaults {
-            if !self.has(&field_name(&key))
-                && let Err(cause) = self.fill(key, &property)
-            {
-                plan.note(
-                    ReportSection::LeftOut,
-                    format!("A default of the class `{class}`: {cause}"),
-                );
+        let ResolvedProperties { mut given, ranks, mut defaults } = properties;
+        let keys = given.keys().chain(defaults.keys());
+        let names = BTreeSet::from_iter(keys.map(|key| field_name(key)));
+        let form = self.form;
+        for field in names.iter().filter_map(|name| form.field(name)).filter(|own| takes_text(own))
+        {
+            if let Some(named) = take_spellings(&mut given, &ranks, field.name)? {
+                self.fill(field, named)?;
             }
+            let default = take_spellings(&mut defaults, &HashMap::new(), field.name);
+            if !self.has(field.name)
+                && let Some(default) = default.transpose()
+                && let Err(cause) = default.and_then(|named| self.fill(field, named))
+            {
+                let line = format!("A default of the class `{class}`: {cause}");
+                plan.note(ReportSection::LeftOut, line);
+            }
+        }
+        for (key, property) in given.into_iter().chain(defaults) {
+            let key = if key == MARK { format!("{MARK}_property") } else { key };
+            self.extra.push((key, property.text()));
         }
         Ok(())
     }
 
-    fn fill(&mut self, key: String, property: &Property) -> Result<(), String> {
-        let (field, text) = (self.form.field(&field_name(&key)), property.text());
+    fn fill(&mut self, field: &Field, (key, property): Named) -> Result<(), String> {
+        let text = property.text();
         let wrong =
             |wanted: &str| format!("its property `{key}` should be {wanted}, but is `{text}`");
-        let value: Value = match field.map(|field| (field.shape)()) {
-            Some(Shape::Flag | Shape::Number(_) | Shape::Text(_) | Shape::Code(_))
-                if text.trim().is_empty() =>
-            {
-                return Ok(());
-            }
-            Some(Shape::Flag) => as_flag(&text).ok_or_else(|| wrong("true or false"))?.into(),
-            Some(Shape::Number(scale)) => {
+        let value: Value = match (field.shape)() {
+            _ if text.trim().is_empty() => return Ok(()),
+            Shape::Flag => as_flag(&text).ok_or_else(|| wrong("true or false"))?.into(),
+            Shape::Number(scale) => {
                 let number = text.trim().parse::<f64>().ok();
                 number
                     .filter(|number| (scale.min..=scale.max).contains(number))
                     .ok_or_else(|| wrong(&format!("a number from {} to {}", scale.min, scale.max)))?
                     .into()
             }
-            Some(Shape::Text(_) | Shape::Code(_)) => text.into(),
-            _ => {
-                self.extra.push((if key == MARK { format!("{MARK}_property") } else { key }, text));
-                return Ok(());
-            }
+            _ => text.into(),
         };
-        field.into_iter().for_each(|field| self.set(field.name, value.clone()));
+        self.set(field.name, value);
         Ok(())
     }
+}
+
+/// Whether the text of a property can fill a field.
+fn takes_text(field: &Field) -> bool {
+    matches!((field.shape)(), Shape::Flag | Shape::Number(_) | Shape::Text(_) | Shape::Code(_))
 }

@@ -1,7 +1,7 @@
 //! Writes Yarn's expressions and commands in greenroom's language.
 
 use greenroom_model::definitions::{ValueType, Variable};
-use greenroom_model::language::{Command, Question, quote};
+use greenroom_model::language::{self, Binding, Command, Question, quote};
 
 use super::Importer;
 use super::built_in::BuiltIn;
@@ -9,19 +9,6 @@ use super::syntax::{Expression, Operator, Place};
 
 /// `random()` gives one of this many evenly spaced fractions.
 const FRACTIONS: f64 = 1e6;
-
-/// How tightly the outermost operator of some code binds, loosest first.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Binding {
-    Or,
-    And,
-    Not,
-    Comparison,
-    Sum,
-    Product,
-    Sign,
-    Whole,
-}
 
 /// An expression in greenroom's language.
 #[derive(Clone)]
@@ -56,18 +43,19 @@ impl Code {
 
     /// Joins two pieces of code with an operator, which works on numbers if it is `Add`.
     pub fn with(self, operator: Operator, right: Self) -> Self {
-        let (sign, binding) = match operator {
-            Operator::Or => ("or", Binding::Or),
-            Operator::And => ("and", Binding::And),
-            Operator::Equal => ("==", Binding::Comparison),
-            Operator::NotEqual | Operator::Xor => ("!=", Binding::Comparison),
-            Operator::Order(sign) => (sign, Binding::Comparison),
-            Operator::Add => ("+", Binding::Sum),
-            Operator::Subtract => ("-", Binding::Sum),
-            Operator::Multiply => ("*", Binding::Product),
-            Operator::Divide => ("/", Binding::Product),
+        let operator = match operator {
+            Operator::Or => language::Operator::Or,
+            Operator::And => language::Operator::And,
+            Operator::Equal => language::Operator::Equal,
+            Operator::NotEqual | Operator::Xor => language::Operator::NotEqual,
+            Operator::Order(own) => own,
+            Operator::Add => language::Operator::Add,
+            Operator::Subtract => language::Operator::Subtract,
+            Operator::Multiply => language::Operator::Multiply,
+            Operator::Divide => language::Operator::Divide,
             Operator::Remainder => return Self::ask(Question::Remainder, [self, right]),
         };
+        let (sign, binding) = (operator.sign(), operator.binding());
         let left = self
             .bracketed_if(|own| own < binding || (own == binding && own == Binding::Comparison));
         Self {
@@ -136,9 +124,9 @@ impl Importer<'_> {
     ) -> Option<Code> {
         let number = |number: f64| Code::whole(number);
         Some(match built_in {
-            BuiltIn::Visited(title) => {
-                self.visits(title, place).with(Operator::Order(">"), number(0.0))
-            }
+            BuiltIn::Visited(title) => self
+                .visits(title, place)
+                .with(Operator::Order(language::Operator::Greater), number(0.0)),
             BuiltIn::VisitedCount(title) => self.visits(title, place),
             BuiltIn::HasAnyContent(title) => self.has_any_content(title)?,
             BuiltIn::Same(question) => {

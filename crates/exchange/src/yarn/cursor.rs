@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use greenroom_model::language;
+
 use super::syntax::{Expression, Operator};
 
 /// The most parts of an expression that may stand inside one another, or in one chain.
@@ -16,10 +18,10 @@ const OPERATORS: [&[(&[&str], Operator)]; 5] = [
     ],
     &[(&["==", "is", "eq"], Operator::Equal), (&["!=", "neq"], Operator::NotEqual)],
     &[
-        (&["<=", "lte"], Operator::Order("<=")),
-        (&[">=", "gte"], Operator::Order(">=")),
-        (&["<", "lt"], Operator::Order("<")),
-        (&[">", "gt"], Operator::Order(">")),
+        (&["<=", "lte"], Operator::Order(language::Operator::AtMost)),
+        (&[">=", "gte"], Operator::Order(language::Operator::AtLeast)),
+        (&["<", "lt"], Operator::Order(language::Operator::Less)),
+        (&[">", "gt"], Operator::Order(language::Operator::Greater)),
     ],
     &[(&["+"], Operator::Add), (&["-"], Operator::Subtract)],
     &[(&["*"], Operator::Multiply), (&["/"], Operator::Divide), (&["%"], Operator::Remainder)],

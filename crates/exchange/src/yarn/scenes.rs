@@ -16,6 +16,7 @@ use super::syntax::{Node, Place};
 use crate::contract::IfExists;
 use crate::free_ids::{FreeIds, natural};
 use crate::imported_scene::{Fields, Format, ImportedScene};
+use crate::kept_fields::OldLines;
 use crate::plan::{PlanError, ReportSection, counted};
 
 /// The keys in a scene's `extra` for the node's title, and for the name of its file.
@@ -173,14 +174,20 @@ impl<'a> Importer<'a> {
     }
 
     /// The edit that writes a scene, unless the project's version is to stay.
-    pub fn place(&mut self, draft: Draft<'_>, existing: IfExists) -> Option<Edit> {
+    pub fn place(
+        &mut self,
+        draft: Draft<'_>,
+        lines: &OldLines,
+        existing: IfExists,
+    ) -> Option<Edit> {
         let Draft { title, mut fields, phases } = draft;
         let (file, phases) =
             (self.scene_file(&self.scene_ids[title]), phases.into_value(&self.sheet_ids));
         let summary = format!("{file}: {}", counted(phases.items().len(), "phase"));
         fields.push((Scene::PHASES, phases));
         let scene = ImportedScene::new(Format::Yarn, fields);
-        let document = scene.document(&file, summary, self.project, existing, &mut self.plan)?;
+        let document =
+            scene.document(&file, summary, (self.project, lines), existing, &mut self.plan)?;
         if title == "Start" || self.plan.subject.is_none() {
             self.plan.subject = Some(file.clone());
         }

@@ -217,7 +217,7 @@ impl<'a> Importer<'a> {
             let mut fields = vec![
                 (ChoiceOption::TEXT, self.words(line, &mut preparation).into()),
                 (ChoiceOption::ONCE, (line.guard.once && !has_copies).into()),
-                (ChoiceOption::SHOW_UNAVAILABLE, (!line.guard.always_holds()).into()),
+                (ChoiceOption::SHOW_UNAVAILABLE, true.into()),
             ];
             fields.extend(text(ChoiceOption::WHEN, condition.map(|code| code.text)));
             let id = self.phases.id(&line.first_words(), "option");

@@ -5,6 +5,7 @@ use std::fmt;
 use std::rc::Rc;
 
 use greenroom_model::definitions::ValueType;
+use greenroom_model::language;
 
 use crate::lines::YARN_ID_PREFIX;
 use crate::plan::PlanError;
@@ -208,7 +209,7 @@ pub enum Operator {
     Equal,
     NotEqual,
     /// `<`, `<=`, `>` or `>=`.
-    Order(&'static str),
+    Order(language::Operator),
     Add,
     Subtract,
     Multiply,

@@ -238,8 +238,13 @@ fn speakers_are_told_apart_as_a_reader_would() {
     ]);
     let text = "INT. INN\n\nRENÉ\nA.\n\nRENE\nB.\n\nRENE\u{301}\nC.\n\nO'BRIEN\nD.\n\nO’BRIEN ^\nE.\n\n@田中 ^\n{gold} {n, plural, one {x}}\n\n.二\n\nRENE\nF.";
     let plan = import(text, &mut history);
-    assert_eq!(errors(&history), [""; 0]);
-    assert_tells(&plan, ReportSection::StandIn, "No actor is called 田中");
+    assert_eq!(Vec::from_iter(history.project().problems().map(|own| &own.message)), [""; 0]);
+    assert_tells(
+        &plan,
+        ReportSection::StandIn,
+        "`rene` (René), `rene_2` (Rene), `tian_zhong` (田中)",
+    );
+    assert!(import(text, &mut history).changes_nothing());
     let lines = history.project().localizable_texts();
     let spoken = lines.iter().filter_map(|own| Some((own.speaker.as_ref()?, own)));
     let spoken = spoken.map(|(who, line)| format!("{} {}: {}", who.id, who.name, line.text));
@@ -269,7 +274,11 @@ fn a_second_import_updates_its_own_unedited_scenes_and_no_others() {
         Edit::set(Address::item(&FilePath::parse(first).unwrap(), "ada_oh").field("text"), "Mine");
     history.apply("Edit", &[edit], None).unwrap();
 
+    let recorded = Address::item(&FilePath::parse(second).unwrap(), "ada_so").field("audio");
+    history.apply("Record", &[Edit::set(recorded, "so.wav")], None).unwrap();
+
     let again = import(&draft("two"), &mut history);
+    assert_eq!(written(&history, second, "ada_so", "audio"), "so.wav");
     assert_tells(
         &again,
         ReportSection::Kept,

@@ -143,22 +143,43 @@ fn another_format_is_named() {
 }
 
 #[test]
-fn older_encodings_are_recognised_and_named() {
-    for (encoding, words) in [
-        (encoding_rs::WINDOWS_1251, "Привет, перевозчик! Сколько стоит переправа?"),
-        (encoding_rs::WINDOWS_1250, "Hej, przewoźniku! Ile kosztuje przeprawa łodzią?"),
-        (
-            encoding_rs::WINDOWS_1257,
-            "Ačiū, keltininke! Šiandien upė labai plati, o mūsų žmonės nori grįžti į namus.",
-        ),
-        (encoding_rs::SHIFT_JIS, "おーい、船頭さん。渡し賃はいくらですか。"),
-        (encoding_rs::GBK, "喂，船夫！过河要多少钱？"),
+fn older_encodings_are_recognised_by_their_language_and_named() {
+    use encoding_rs::*;
+    for (language, encoding, words) in [
+        ("ru", WINDOWS_1251, "Да."),
+        ("pl", WINDOWS_1250, "Hej, przewoźniku! Ile kosztuje przeprawa łodzią?"),
+        ("cs", WINDOWS_1250, "Děkuji."),
+        ("hu", WINDOWS_1250, "Idő."),
+        ("lt", WINDOWS_1257, "Ačiū, keltininke!"),
+        ("lv", WINDOWS_1257, "Lūdzu, nāc šurp."),
+        ("et_EE", WINDOWS_1257, "Tšeki või žetoonita ei pääse."),
+        ("et", WINDOWS_1252, "Tšeki või žetoonita ei pääse."),
+        ("pt-BR", WINDOWS_1252, "Não, irmã."),
+        ("tr", WINDOWS_1254, "Hayır."),
+        ("el", WINDOWS_1253, "Ναι."),
+        ("ja", SHIFT_JIS, "船頭"),
+        ("zh", GBK, "喂，船夫！过河要多少钱？"),
+        ("zh-TW", BIG5, "船夫"),
+        ("tlh", WINDOWS_1251, "Привет, перевозчик! Сколько стоит переправа?"),
     ] {
-        let (report, texts) =
-            imported(encoding.encode(&format!("id;text\nferry.call;{words}\n")).0);
-        assert_holds(&report, &[encoding.name(), "a guess", words]);
-        assert_eq!(texts, [words]);
+        let sheet = format!("id;text\nferry.call;{words}\n");
+        let import = lines::import(&encoding.encode(&sheet).0, ferry().project(), language);
+        assert_holds(&import.expect("a sheet").remarks("").concat(), &["a guess", words]);
     }
+}
+
+#[test]
+fn a_guess_that_misreads_the_source_column_is_refused() {
+    let mut history = ferry();
+    reword(&mut history, "call", "It’s late.");
+    let sheet = "id,source,text\nferry.call,It’s late.,Es ist spät.";
+    let saved = encoding_rs::MACINTOSH.encode(sheet).0;
+    let refusal = lines::import(&saved, history.project(), "de").expect_err("a refusal");
+    assert_holds(&refusal.to_string(), &["line 2: ", "“ItÕs late.”", "another encoding"]);
+    let chosen = lines::import_as(&saved, "macintosh".parse().ok(), history.project(), "de");
+    assert_eq!(chosen.expect("a sheet").summary()[..5], *"1 new");
+    import(&mut history, encoding_rs::WINDOWS_1252.encode(sheet).0);
+    assert_eq!(german(&history)[0].1, "Es ist spät.");
 }
 
 #[test]
@@ -189,6 +210,8 @@ fn only_text_whose_letters_were_lost_is_refused() {
         "« Hein ?? »",
         "何??",
         "a.org/?x",
+        "Hein?non",
+        "Hein ?non, vraiment ??",
     ] {
         assert!(is_taken(words), "{words}");
     }
@@ -196,7 +219,9 @@ fn only_text_whose_letters_were_lost_is_refused() {
         assert!(!is_taken(words), "{words}");
     }
     assert_holds(&imported("id;text\nferry.call;??").0, &["saved as question marks"]);
-    assert_holds(&imported("\u{feff}id;text\nferry.call;Hein?non").0, &["put a space after"]);
+    for lost in ["ferry.call;se?or", "sailor.who;Dzi?kuj?"] {
+        assert_holds(&imported(format!("id;text\n{lost}")).0, &["as UTF-8, or put a space after"]);
+    }
 }
 
 #[test]
@@ -207,6 +232,8 @@ fn a_question_mark_that_may_be_a_lost_letter_is_pointed_out() {
         report.contains("may stand for a lost letter")
     };
     assert!(is_doubted("id;text\nferry.call;Perch? no"));
+    assert!(is_doubted("id;text\nsailor.who;Hein?non"));
+    assert!(is_doubted("\u{feff}id;text\nferry.call;se?or"));
     assert!(!is_doubted("\u{feff}id;text\nferry.call;Oui? non"));
     assert!(!is_doubted("id;text\nferry.call;Vraiment ??"));
     assert!(!is_doubted("id;text\nsailor.who;Wer da?"));

@@ -437,6 +437,7 @@ fn importing_again_keeps_jumps_and_reviews_and_still_updates_the_scene() {
     let edits = [
         Edit::set(at("phase_3", Phase::NEXT), value_of(&Next::End)),
         Edit::set(at("action_2", Line::STATUS), value_of(&ReviewStatus::Final)),
+        Edit::set(at("action_2", Line::AUDIO), "ferry.wav"),
         Edit::set(at("action_2_then_1", Line::COMMENTS), value_of(&comments)),
     ];
     history.apply("Review", &edits, None).unwrap();
@@ -444,6 +445,7 @@ fn importing_again_keeps_jumps_and_reviews_and_still_updates_the_scene() {
     let check = |history: &History, seconds| {
         let kept = [("phase_3", "next", "End"), ("action_2", "status", "Final")];
         assert_written(history, SCENE, &kept);
+        assert_written(history, SCENE, &[("action_2", "audio", "ferry.wav")]);
         assert_written(history, SCENE, &[("action_12", "seconds", seconds)]);
         assert!(written(history, SCENE, "action_2_then_1", "comments").contains("Too gruff"));
     };

@@ -5,7 +5,9 @@ use std::path::Path;
 use greenroom_exchange::contract::IfExists;
 use greenroom_exchange::plan::{ImportPlan, PlanError, ReportSection::*};
 use greenroom_exchange::yarn;
-use greenroom_model::{Address, Edit, FilePath, History};
+use greenroom_model::definitions::Comment;
+use greenroom_model::document::Value;
+use greenroom_model::{Address, Edit, FilePath, History, Kind};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -186,6 +188,88 @@ fn a_second_import_updates_what_was_not_edited_and_keeps_what_was() {
     );
     assert_eq!(written(&history, START, "odo_suit_yourself", "text"), "Suit yourself.");
     assert_eq!(written(&history, MANIFEST, "", "variables.gold"), "Number(30)");
+}
+
+#[test]
+fn recordings_and_reviews_follow_their_lines_and_count_as_no_change() {
+    let mut history = project(&[("text/de.csv", "id,text\nline:c,Drei.")]);
+    let script =
+        start("Ann: One. #line:a\nAnn: Two. #line:b\nAnn: Three. #line:c\nAnn: Four.\nAnn: Five.");
+    import(&script, &mut history);
+    let at = |line: &str| {
+        Address::item(&FilePath::parse(START).expect("a path"), &format!("ann_{line}"))
+    };
+    let comments = vec![Comment { author: None, text: "Too gruff".into(), resolved: false }];
+    let mut edits = Vec::new();
+    for line in ["one", "two", "three", "four", "five"] {
+        edits.push(Edit::set(at(line).field("audio"), format!("{line}.wav")));
+    }
+    edits.push(Edit::set(at("one").field("comments"), Value::of(&comments)));
+    history.apply("Record", &edits, None).expect("edits");
+    assert!(import(&script, &mut history).changes_nothing());
+
+    let newer = start("Ann: Four.\nAnn: First. #line:a\nAnn: Five. #line:e")
+        + "title: Later\n---\nAnn: Two. #line:b\n===\n";
+    let plan = import(&newer, &mut history);
+    assert_tells(&plan, Kept, "`one.wav`, though its line was “One.” and is now “First.”");
+    assert_tells(
+        &plan,
+        Removed,
+        "“Three.”; its recording `three.wav` is no longer used; it leaves 1 translation",
+    );
+    assert_eq!(
+        plan.report.iter().filter(|(section, _)| [Kept, Removed].contains(section)).count(),
+        2
+    );
+    let check = |history: &History| {
+        let audio = |file, line| written(history, file, line, "audio");
+        let kept = ["ann_first", "ann_four", "ann_five"].map(|line| audio(START, line));
+        assert_eq!(kept, ["one.wav", "four.wav", "five.wav"]);
+        assert_eq!(audio("scenes/later.ron", "ann_two"), "two.wav");
+        assert!(written(history, START, "ann_first", "comments").contains("Too gruff"));
+    };
+    check(&history);
+    assert!(import(&newer, &mut history).changes_nothing());
+
+    history.apply("Edit", &[Edit::set(at("four").field("note"), "Mine")], None).expect("an edit");
+    let replacing = plan_file("a.yarn", newer.as_bytes(), &history, IfExists::Replace);
+    apply(replacing.expect("a plan"), &mut history);
+    assert_eq!(written(&history, START, "ann_four", "note"), "");
+    check(&history);
+}
+
+#[test]
+fn a_status_on_every_line_of_a_whole_script_counts_as_no_change() {
+    let mut history = project(&[]);
+    import(HARBOUR, &mut history);
+    let texts = history.project().localizable_texts();
+    let lines = texts.iter().filter(|own| !own.is_name());
+    let edits = lines.map(|own| Edit::set(own.item.field("status"), Value::Word("Final".into())));
+    history.apply("Review", &Vec::from_iter(edits), None).expect("edits");
+    let again = import(HARBOUR, &mut history);
+    assert!(again.changes_nothing() && !again.has(Kept), "{again}");
+}
+
+#[test]
+fn every_option_is_shown_while_it_is_unavailable() {
+    let mut history = project(&[]);
+    import(&start("-> Pay <<if $rich>>\n-> Leave"), &mut history);
+    for option in ["pay", "leave"] {
+        assert_eq!(written(&history, START, option, "show_unavailable"), "true");
+    }
+}
+
+#[test]
+fn phases_and_options_go_by_their_words_in_any_alphabet() {
+    let mut history = project(&[]);
+    import(
+        &start("田中: こんにちは。\n-> はい\n    {$name}, как твои дела сегодня?\nÇa va."),
+        &mut history,
+    );
+    let file = history.project().file(&FilePath::parse(START).expect("a path")).expect("the scene");
+    let ids = [Kind::Phase, Kind::Option].into_iter().flat_map(|kind| file.item_ids(kind));
+    let names = Vec::from_iter(ids.map(|id| file.item_name(id)));
+    assert_eq!(names, ["こんにちは。", "как твои дела се…", "Ca va", "はい"]);
 }
 
 #[test]

@@ -100,4 +100,11 @@ impl<'a> Choice<'a> {
         let id = self.default?.as_str().rsplit('.').next()?;
         self.options.iter().find(|option| option.id.as_str() == id)
     }
+
+    /// Whether the views mark an option as `show_unavailable`. If every option has that flag, as
+    /// after an import from Yarn, they mark only those that can be unavailable.
+    pub fn marks_as_greyed(&self, option: &ChoiceOption) -> bool {
+        let is_the_rule = || self.options.iter().all(|own| own.show_unavailable);
+        option.show_unavailable && (option.when.is_some() || option.once || !is_the_rule())
+    }
 }

@@ -3,23 +3,11 @@
 use greenroom_document::Span;
 
 use super::lexer::{Token, TokenKind, tokens, unquote};
-use super::syntax::{Expression, ExpressionKind, Operator, ParsedStatement};
+use super::syntax::{Binding, Expression, ExpressionKind, Operator, ParsedStatement};
 use crate::{Fault, ProblemCode};
 
 /// Bounds the height of the tree, and so the stack of any code that walks it.
 const MAX_DEPTH: usize = 128;
-
-/// Operators, loosest first.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Binding {
-    Or,
-    And,
-    Not,
-    Comparison,
-    Sum,
-    Product,
-    Sign,
-}
 
 type Parsed<T> = Result<T, Fault>;
 
@@ -182,14 +170,14 @@ impl<'a> Parser<'a> {
     fn expression(&mut self, loosest: Binding) -> Parsed<Expression<'a>> {
         self.descend()?;
         let (mut left, mut compared) = (self.operand()?, false);
-        while let Some((operator, binding, tighter)) = self.peek().and_then(operator)
-            && binding >= loosest
+        while let Some(operator) = self.peek().and_then(operator)
+            && operator.binding() >= loosest
         {
-            if binding == Binding::Comparison && std::mem::replace(&mut compared, true) {
+            if operator.binding() == Binding::Comparison && std::mem::replace(&mut compared, true) {
                 return self.fail("one comparison cannot follow another; join them with `and`");
             }
             self.at += 1;
-            let right = self.expression(tighter)?;
+            let right = self.expression(operator.binding().tighter())?;
             let span = left.span.to(right.span);
             left = self.build(ExpressionKind::Binary(operator, Box::new([left, right])), span)?;
         }
@@ -238,22 +226,20 @@ impl<'a> Parser<'a> {
     }
 }
 
-/// An operator, how loosely it binds, and the loosest that its right side may be.
-fn operator(token: Token<'_>) -> Option<(Operator, Binding, Binding)> {
-    let comparison = |operator| (operator, Binding::Comparison, Binding::Sum);
+fn operator(token: Token<'_>) -> Option<Operator> {
     Some(match token.text {
-        "or" | "||" => (Operator::Or, Binding::Or, Binding::And),
-        "and" | "&&" => (Operator::And, Binding::And, Binding::Not),
-        "==" => comparison(Operator::Equal),
-        "!=" => comparison(Operator::NotEqual),
-        "<" => comparison(Operator::Less),
-        "<=" => comparison(Operator::AtMost),
-        ">" => comparison(Operator::Greater),
-        ">=" => comparison(Operator::AtLeast),
-        "+" => (Operator::Add, Binding::Sum, Binding::Product),
-        "-" => (Operator::Subtract, Binding::Sum, Binding::Product),
-        "*" => (Operator::Multiply, Binding::Product, Binding::Sign),
-        "/" => (Operator::Divide, Binding::Product, Binding::Sign),
+        "or" | "||" => Operator::Or,
+        "and" | "&&" => Operator::And,
+        "==" => Operator::Equal,
+        "!=" => Operator::NotEqual,
+        "<" => Operator::Less,
+        "<=" => Operator::AtMost,
+        ">" => Operator::Greater,
+        ">=" => Operator::AtLeast,
+        "+" => Operator::Add,
+        "-" => Operator::Subtract,
+        "*" => Operator::Multiply,
+        "/" => Operator::Divide,
         _ => return None,
     })
 }

@@ -21,7 +21,51 @@ pub enum Operator {
     Divide,
 }
 
+/// How tightly a piece of code holds together, loosest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Binding {
+    Or,
+    And,
+    Not,
+    Comparison,
+    Sum,
+    Product,
+    Sign,
+    /// A name, a value or a call.
+    Whole,
+}
+
+impl Binding {
+    /// The loosest binding that the right side of an operator may have without brackets.
+    pub fn tighter(self) -> Self {
+        match self {
+            Self::Or => Self::And,
+            Self::And => Self::Not,
+            Self::Not => Self::Comparison,
+            Self::Comparison => Self::Sum,
+            Self::Sum => Self::Product,
+            Self::Product => Self::Sign,
+            Self::Sign | Self::Whole => Self::Whole,
+        }
+    }
+}
+
 impl Operator {
+    pub fn binding(self) -> Binding {
+        match self {
+            Self::Or => Binding::Or,
+            Self::And => Binding::And,
+            Self::Equal
+            | Self::NotEqual
+            | Self::Less
+            | Self::AtMost
+            | Self::Greater
+            | Self::AtLeast => Binding::Comparison,
+            Self::Add | Self::Subtract => Binding::Sum,
+            Self::Multiply | Self::Divide => Binding::Product,
+        }
+    }
+
     /// The operator as the language writes it.
     pub fn sign(self) -> &'static str {
         match self {

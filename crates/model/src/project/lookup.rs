@@ -72,13 +72,17 @@ impl Project {
         }
     }
 
-    /// A stand-in has the id of its role. If that id was made from the role's name, as `tian_zhong`
-    /// is from 田中, the stand-in goes by that name.
+    /// A stand-in has the id of its role, and goes by the role's name. If roles with that id differ,
+    /// it goes by the name from which the id was made, as `tian_zhong` is from 田中.
     fn name_of_stand_in(&self, id: &str) -> Option<String> {
         let scenes = self.files_of(FileKind::Scene).filter_map(ProjectFile::definition::<Scene>);
         let roles = scenes.flat_map(|scene| &scene.cast).filter(|role| role.id.as_str() == id);
-        let mut names = roles.filter_map(|role| role.name.as_ref());
-        names.find(|name| id.starts_with(&ids::make(name, "role", |_| false))).cloned()
+        let roles = Vec::from_iter(roles);
+        let mut unplayed = roles.iter().filter(|role| role.actor.is_none()).map(|role| &role.name);
+        let shared = unplayed.next().filter(|first| unplayed.all(|other| other == *first));
+        let mut names = roles.iter().filter_map(|role| role.name.as_ref());
+        let origin = || names.find(|name| id.starts_with(&ids::make(name, "role", |_| false)));
+        shared.and_then(Option::as_ref).or_else(origin).cloned()
     }
 
     /// A cutscene's place without a name is shown by its marker's name. Its own id is no use as a name

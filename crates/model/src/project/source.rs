@@ -1,11 +1,12 @@
 //! One file: what it says by itself, and the result of checking it against the rest.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use greenroom_document::{Document, Path, Span};
 use indexmap::IndexMap;
 
+use super::openings;
 use crate::check::{self, CheckResults};
 use crate::definitions::{Actor, Definition, FileDefinition, Fill, Scene, ValueType, Variable};
 use crate::language::{AlertLevel, Awareness, Code, Command, Question, Statement, Term};
@@ -34,6 +35,8 @@ pub(crate) struct Source {
     pub items: IndexMap<Box<str>, Item>,
     /// The game's own functions. They are apart from `items`, since one may share a variable's id.
     pub functions: IndexMap<Box<str>, Item>,
+    /// What phases and options with no name are called, where their ids will not do.
+    openings: HashMap<Box<str>, Box<str>>,
     /// The phases that `jump_to` commands name, as they are written.
     pub jump_targets: BTreeSet<Box<str>>,
     /// The actors that `spawn` declares.
@@ -91,12 +94,16 @@ impl Source {
             quest: None,
             items: IndexMap::new(),
             functions: IndexMap::new(),
+            openings: HashMap::new(),
             jump_targets: BTreeSet::new(),
             spawned: Vec::new(),
             started_quests: BTreeSet::new(),
             faults: Vec::new(),
         };
         check::alone(&mut source);
+        if let Some(Definition::Scene(scene)) = &source.definition {
+            source.openings = openings::of(scene);
+        }
         source
     }
 
@@ -279,6 +286,7 @@ impl ProjectFile {
     /// What the editor calls an item of this file.
     pub fn item_name(&self, id: &str) -> String {
         let name = self.source.item(id).and_then(|item| item.name.as_deref());
+        let name = name.or_else(|| Some(&**self.source.openings.get(id)?));
         name.map_or_else(|| ids::display_name(id), str::to_owned)
     }
 

@@ -326,7 +326,7 @@ impl<'a> Writer<'a> {
 fn option_row(choice: Choice<'_>, option: &ChoiceOption) -> String {
     let words = tags::escape(&tags::on_one_row(option.text.as_str()), Keyword::ON_AN_OPTION);
     let flags = [
-        (Keyword::Greyed, option.show_unavailable),
+        (Keyword::Greyed, choice.marks_as_greyed(option)),
         (Keyword::Once, option.once),
         (Keyword::Spoken, option.spoken),
         (Keyword::Default, choice.default_option().is_some_and(|own| own.id == option.id)),

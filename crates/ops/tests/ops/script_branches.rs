@@ -116,6 +116,16 @@ fn these_scripts_come_back_as_they_were_typed() {
 }
 
 #[test]
+fn where_every_option_is_greyed_the_tag_shows_only_if_it_can_matter() {
+    let mut writer = written("-> Pay <<if gold > 1>> <<greyed>>\n-> Leave <<greyed>>");
+    assert_eq!(writer.buffer.text(), "-> Pay <<if gold > 1>> <<greyed>>\n-> Leave");
+    replace(&mut writer, "Leave", "Leave now");
+    assert_contains(&writer.project, SUPPER, r#"text: "Leave now", show_unavailable: true"#);
+    replace(&mut writer, "now", "now <<once>>");
+    assert_eq!(writer.reread(), "-> Pay <<if gold > 1>> <<greyed>>\n-> Leave now <<once>>");
+}
+
+#[test]
 fn other_ways_to_write_a_thing_are_tidied() {
     for (typed, tidied) in [
         (

@@ -256,7 +256,8 @@ impl Recorder {
             let handle = report.actor(role).filter(|own| simulation.world().body(*own).is_some());
             let Some(handle) = handle else { continue };
             let is_stand_in = program.stand_ins.contains(&handle);
-            if !(is_stand_in && role == NARRATOR) && cast.iter().all(|own| own.handle != handle) {
+            let is_nobody = is_stand_in || **program.names.actors.id(handle) == *NARRATOR;
+            if !(is_nobody && role == NARRATOR) && cast.iter().all(|own| own.handle != handle) {
                 cast.push(Performer {
                     role: role.to_owned(),
                     role_name: file.item_name(role),

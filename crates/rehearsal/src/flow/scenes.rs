@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 
 use greenroom_model::definitions::{ChoiceOption, Ends, Next, Phase, Scene};
 use greenroom_model::text::{Condition, counted};
-use greenroom_model::{Address, Destination, Exit, FilePath, ProjectFile, ids};
+use greenroom_model::{Address, Destination, Exit, FilePath, ProjectFile};
 
 use super::folding::{self, Weight};
 use super::links::Link;
@@ -81,7 +81,7 @@ impl Builder<'_> {
         let nodes = SceneNodes { file, scene, phases: phases.collect() };
 
         let opening = self.pass(&nodes, start, Destination::Phase(0));
-        self.note_passed(start, &opening, false);
+        self.note_passed(file, start, &opening, false);
         let (first, end) = (nodes.node_at(opening.to), root.field(Scene::ON_END));
         let end = (first.is_some() && sources.contains(&end)).then(|| {
             self.push(FlowNode::new(end, NodeKind::SceneEnd, format!("{} ends", file.name())))
@@ -131,7 +131,7 @@ impl Builder<'_> {
             let Some(from) = self.graph.position(&from) else { continue };
             let arrival = self.pass(nodes, from, to);
             let next = nodes.node_at(arrival.to);
-            self.note_passed(from, &arrival, next == nodes.phases[position]);
+            self.note_passed(nodes.file, from, &arrival, next == nodes.phases[position]);
             let Some(to) = arrival.to else { continue };
             let repeat = nodes.scene.repeat_while.as_ref().filter(|_| to == Destination::AfterLast);
             if let Some((repeat, first)) = repeat.zip(first) {
@@ -177,11 +177,15 @@ impl Builder<'_> {
 
     /// An option says where it jumps to, and whether its choice is offered again. Any other node
     /// counts the phases that it stands for.
-    fn note_passed(&mut self, from: usize, arrival: &Arrival<'_>, comes_back: bool) {
+    fn note_passed(
+        &mut self,
+        file: &ProjectFile,
+        from: usize,
+        arrival: &Arrival<'_>,
+        comes_back: bool,
+    ) {
         let node = &mut self.graph.nodes[from];
-        let name = |phase: &Phase| {
-            phase.name.clone().unwrap_or_else(|| ids::display_name(phase.id.as_str()))
-        };
+        let name = |phase: &Phase| file.item_name(phase.id.as_str());
         node.notes.extend(match (node.kind == NodeKind::Option, arrival.passed.first()) {
             (true, Some(phase)) if comes_back => Some(format!("to {} and back", name(phase))),
             (true, Some(phase)) => Some(format!("to {}", name(phase))),

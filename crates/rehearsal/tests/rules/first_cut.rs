@@ -138,6 +138,27 @@ fn each_scene_of_the_demo_has_a_cut_with_no_problem() {
 }
 
 #[test]
+fn the_narrator_that_an_import_adds_is_not_seen() {
+    let phases = talk(&[("narrator", ""), ("hero", "")]).join(",");
+    let scene = format!(
+        r#"Scene(cast: [Role(id: "narrator", actor: "narrator"), Role(id: "hero")], phases: [{phases}])"#
+    );
+    let files = [
+        (FilePath::PROJECT, r#"Project(format: 1, name: "Bare")"#),
+        ("characters/voice.ron", "Character()"),
+        (
+            "maps/wings.ron",
+            r#"Map(actors: [Actor(id: "narrator", character: "voice", at: (0, 0))])"#,
+        ),
+        ("scenes/duel.ron", &scene),
+    ];
+    let project =
+        Project::new(files.map(|(path, text)| (FilePath::parse(path).unwrap(), text.into())));
+    let cut = FirstCut::of(&project.unwrap(), "duel").unwrap();
+    assert_eq!(cut.sampler(None).unwrap().frame(31.0).cast.len(), 1);
+}
+
+#[test]
 fn roles_that_nobody_plays_get_stand_ins_and_the_narrator_is_not_seen() {
     let phases = talk(&[("narrator", ""), ("hero", ""), ("foe", "")]).join(",");
     let scene = format!(

@@ -40,7 +40,7 @@ fn marks(choice: Choice<'_>, option: &ChoiceOption) -> impl Iterator<Item = &'st
     let all = [
         (option.once, "once"),
         (option.spoken, "spoken"),
-        (option.show_unavailable, "always shown"),
+        (choice.marks_as_greyed(option), "always shown"),
         (is_default, "when time is up"),
     ];
     all.into_iter().filter(|(is_set, _)| *is_set).map(|(_, words)| words)

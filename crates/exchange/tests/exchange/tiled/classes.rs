@@ -101,3 +101,72 @@ fn the_object_types_of_tiled_1_8_give_their_defaults() {
         disk.clone().with("types", types).import("lamps.tmx").has(&[("lamp", "radius", "7")]);
     }
 }
+
+#[test]
+fn spellings_of_one_property_override_one_another_or_must_agree() {
+    let properties = |pairs: &[(&str, &str)]| {
+        let each = pairs
+            .iter()
+            .map(|(name, value)| format!(r#"<property name="{name}" value="{value}"/>"#));
+        format!("<properties>{}</properties>", String::from_iter(each))
+    };
+    let disk = |class: &str, inherited: &[(&str, &str)], own: &[(&str, &str)]| {
+        let template = format!(
+            r#"<template><object type="{class}">{}</object></template>"#,
+            properties(inherited)
+        );
+        let object = format!(
+            r#"<objectgroup><object id="1" name="it" template="it.tx">{}</object></objectgroup>"#,
+            properties(own)
+        );
+        Disk::of("cases").with("it.tx", template).with("yard.tmx", tmx(&object))
+    };
+    for (inherited, own) in [("radius", "Radius"), ("Radius", "radius")] {
+        disk("light", &[(inherited, "2")], &[(own, "3")])
+            .import("yard.tmx")
+            .has(&[("it", "radius", "3")]);
+    }
+    let agreeing = [("Radius", "3"), ("radius", "3"), ("Tint", "a"), ("tint", "b")];
+    let expected = [("it", "radius", "3"), ("it", "extra.Tint", "a"), ("it", "extra.tint", "b")];
+    disk("light", &[], &agreeing).import("yard.tmx").has(&expected);
+    for (class, one, other) in [("light", "Radius", "radius"), ("door", "To", "to")] {
+        let refusal = disk(class, &[], &[(one, "2"), (other, "3")]).refusal("yard.tmx");
+        assert!(
+            refusal.contains(&format!("`{one}` and `{other}` give different values")),
+            "{refusal}"
+        );
+    }
+}
+
+#[test]
+fn an_empty_list_or_class_is_kept_as_an_empty_text() {
+    let json = tmj(
+        r#""layers": [{"type": "objectgroup", "objects": [{"id": 1, "name": "well", "type": "marker",
+        "properties": [{"name": "tints", "type": "list", "value": []}, {"name": "loot", "type": "class", "value": {}}]}]}]"#,
+    );
+    let xml = tmx(r#"<objectgroup><object id="1" name="well" type="marker"><properties>
+        <property name="tints" type="list"/><property name="loot" type="class"/></properties></object></objectgroup>"#);
+    let disk = Disk::of("cases").with("a.tmj", json).with("a.tmx", xml);
+    for map in ["a.tmj", "a.tmx"] {
+        let extra = disk.import(map).field("well", "extra");
+        assert!(extra.contains(r#""tints": """#) && extra.contains(r#""loot": """#), "{extra}");
+    }
+}
+
+#[test]
+fn each_of_many_doors_finds_its_own_wall() {
+    let objects = (1..=200).map(|at| {
+        // Every other door stands a little more than half a metre from its wall.
+        let (x, door, gap) = (at * 96, at + 1000, 15 + at % 2 * 2);
+        format!(
+            r#"<object id="{at}" type="wall" x="{x}"><polyline points="0,0 0,128"/></object>
+            <object id="{door}" type="door" x="{}" y="64"/>"#,
+            x + gap
+        )
+    });
+    let map = tmx(&format!("<objectgroup>{}</objectgroup>", String::from_iter(objects)));
+    let imported = Disk::of("cases").with("a.tmx", map).import("a.tmx");
+    for at in 1001..=1200 {
+        assert_eq!(imported.field(&format!("door_{at}"), "to").is_empty(), at % 2 == 0, "{at}");
+    }
+}

@@ -1,7 +1,7 @@
 //! Works out the edits that give a scene the choices and the options of a plan.
 
 use greenroom_model::Edit;
-use greenroom_model::definitions::{Action, ChoiceOption, Next, Phase, Scene};
+use greenroom_model::definitions::{Action, Choice, ChoiceOption, Next, Phase, Scene};
 use greenroom_model::document::{Path, Value};
 use greenroom_model::text::Condition;
 
@@ -41,6 +41,17 @@ impl Branches<'_> {
         Some(self.next(&self.plan.exits[exit], position, old, true))
     }
 
+    /// The row of an option that is always available may not show its `<<greyed>>`.
+    fn keeps_unmarked_greying(&self, option: &PlannedOption) -> bool {
+        let is_unmarked = |choice: Choice<'_>| {
+            let old = choice.options.iter().find(|own| own.id.as_str() == option.id);
+            old.is_some_and(|old| old.show_unavailable && !choice.marks_as_greyed(old))
+        };
+        option.typed.when.is_none()
+            && !option.typed.once
+            && self.context.scene.phases.iter().filter_map(Phase::choice).any(is_unmarked)
+    }
+
     fn option_changes(&self, position: usize, option: &PlannedOption) -> Changes {
         let (old, typed) = (self.existing_option(option), &option.typed);
         let when = old.and_then(|own| own.when.as_ref()).map(Condition::as_str);
@@ -65,7 +76,7 @@ impl Branches<'_> {
             (
                 ChoiceOption::SHOW_UNAVAILABLE,
                 old.is_some_and(|own| own.show_unavailable),
-                typed.show_unavailable,
+                typed.show_unavailable || self.keeps_unmarked_greying(option),
             ),
             (ChoiceOption::ONCE, old.is_some_and(|own| own.once), typed.once),
             (ChoiceOption::SPOKEN, old.is_some_and(|own| own.spoken), typed.spoken),
