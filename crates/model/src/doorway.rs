@@ -38,21 +38,50 @@ impl Map {
         door.to.is_none().then(|| self.doorway_at(door.at.0, door.width.0))?
     }
 
+    /// The [`doorway`](Self::doorway) of each door, in their order. Each side of a wall is tried only
+    /// with the doors in its column or in its row, so this stays quick on a large map.
+    pub fn doorways(&self) -> Vec<Option<Doorway>> {
+        let sorted = [0, 1].map(|axis| {
+            let doors = self.doors.iter().enumerate().filter(|(_, door)| door.to.is_none());
+            let mut doors = Vec::from_iter(doors.map(|(index, door)| (door.at.0[axis], index)));
+            doors.sort_by(|one, other| one.0.total_cmp(&other.0));
+            doors
+        });
+        let mut nearest: Vec<Option<Doorway>> = vec![None; self.doors.len()];
+        for (wall, side, ends @ [from, to]) in self.sides() {
+            let (least, most) = (from.min(to) - Doorway::DEPTH, from.max(to) + Doorway::DEPTH);
+            let [column, row] = [0, 1].map(|axis| {
+                let rest = &sorted[axis][sorted[axis].partition_point(|own| own.0 < least[axis])..];
+                &rest[..rest.partition_point(|own| own.0 <= most[axis])]
+            });
+            for &(_, index) in if column.len() < row.len() { column } else { row } {
+                let door = &self.doors[index];
+                if let Some(found) = Doorway::in_side(ends, door.at.0, door.width.0)
+                    && nearest[index].is_none_or(|other| found.gap() < other.gap())
+                {
+                    nearest[index] = Some(Doorway { wall, side, ..found });
+                }
+            }
+        }
+        nearest
+    }
+
     /// The doorways that are not locked at the start.
     pub fn open_doorways(&self) -> Vec<Doorway> {
-        self.doors
-            .iter()
-            .filter(|door| !door.locked)
-            .filter_map(|door| self.doorway(door))
-            .collect()
+        let all = self.doors.iter().zip(self.doorways());
+        all.filter_map(|(door, doorway)| doorway.filter(|_| !door.locked)).collect()
+    }
+
+    /// The ends of every side, after the positions of its wall and of the side in that wall.
+    fn sides(&self) -> impl Iterator<Item = (usize, usize, [DVec2; 2])> {
+        self.walls.iter().enumerate().flat_map(|(wall, own)| {
+            own.sides().enumerate().map(move |(side, ends)| (wall, side, ends))
+        })
     }
 
     /// The opening that a doorway at this point would make.
     pub fn doorway_at(&self, centre: DVec2, width: f64) -> Option<Doorway> {
-        let sides = self.walls.iter().enumerate().flat_map(|(wall, own)| {
-            own.sides().enumerate().map(move |(side, ends)| (wall, side, ends))
-        });
-        let near = sides.filter_map(|(wall, side, ends)| {
+        let near = self.sides().filter_map(|(wall, side, ends)| {
             Some(Doorway { wall, side, ..Doorway::in_side(ends, centre, width)? })
         });
         near.min_by(|one, other| one.gap().total_cmp(&other.gap()))

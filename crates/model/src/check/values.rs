@@ -16,9 +16,9 @@ pub(super) fn map(map: &Map, check: &mut Check<'_>) {
             check.fault_at(ProblemCode::OutOfRange, &Path::item(id).field(Wall::POINTS), message);
         }
     }
-    for door in map.doors.iter().filter(|door| door.to.is_none()) {
+    for (door, doorway) in map.doors.iter().zip(map.doorways()).filter(|own| own.0.to.is_none()) {
         let (name, path) = (check.name(door.id.as_str()), Path::item(&door.id));
-        if map.doorway(door).is_none() {
+        if doorway.is_none() {
             let message =
                 format!("{name} does nothing, since it stands on no wall and leads to no marker");
             check.fault_at(ProblemCode::NoEffect, &path.field(Door::AT), message);

@@ -1,5 +1,7 @@
 //! Classes and properties, and what they inherit.
 
+use greenroom_model::definitions::Map;
+
 use super::disk::{Disk, tmj, tmx};
 
 const PROJECT: &str = "village.tiled-project";
@@ -169,4 +171,6 @@ fn each_of_many_doors_finds_its_own_wall() {
     for at in 1001..=1200 {
         assert_eq!(imported.field(&format!("door_{at}"), "to").is_empty(), at % 2 == 0, "{at}");
     }
+    let map = imported.history.project().definition::<Map>("a").expect("the map");
+    assert_eq!(map.doorways(), Vec::from_iter(map.doors.iter().map(|door| map.doorway(door))));
 }
