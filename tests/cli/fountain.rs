@@ -14,7 +14,7 @@ fn a_screenplay_plays_as_it_was_written() {
     demo.check(&format!("{import} --dry-run"), 0, report, "dry run");
     assert!(!demo.at("scenes/int_cabin.ron").exists());
     demo.check(import, 0, report, "Imported.");
-    demo.check("check .", 0, "", "0 errors and 0 warnings");
+    demo.check("check .", 0, "", "No problems");
     assert_eq!(demo.run("fmt . --check").status, Some(0));
     let played = demo.run("run . --scene ext_jetty_dawn");
     assert!(played.out.contains("Bram (anger): Pay {gold}."), "{played:?}");

@@ -146,7 +146,7 @@ fn another_format_is_named() {
 fn older_encodings_are_recognised_by_their_language_and_named() {
     use encoding_rs::*;
     for (language, encoding, words) in [
-        ("ru", WINDOWS_1251, "Да."),
+        ("ru", WINDOWS_1251, "Привет."),
         ("pl", WINDOWS_1250, "Hej, przewoźniku! Ile kosztuje przeprawa łodzią?"),
         ("cs", WINDOWS_1250, "Děkuji."),
         ("hu", WINDOWS_1250, "Idő."),
