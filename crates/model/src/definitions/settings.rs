@@ -153,6 +153,10 @@ pub struct DetectionSettings {
     #[field(default = 1.0, range = 0.0..=100.0, unit = "×")]
     #[field(origin = "Oblivion: fSneakSoundLosMult")]
     pub sound_los_mult: f64,
+    /// The factor on sound that comes through a tall wall or a locked doorway. At 1, walls do not
+    /// muffle footsteps.
+    #[field(default = 1.0, range = 0.0..=1.0, unit = "×", label = "Sound through walls")]
+    pub sound_wall_mult: f64,
     /// The factor on the noise of running.
     #[field(default = 1.3, range = 0.0..=100.0, unit = "×")]
     #[field(origin = "Oblivion: fSneakRunningMult")]

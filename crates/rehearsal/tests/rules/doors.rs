@@ -3,9 +3,9 @@
 use greenroom_model::units::Ticks;
 use greenroom_rehearsal::Run;
 use greenroom_rehearsal::quest::{QuestConfig, QuestReport};
-use greenroom_world::Simulation;
+use greenroom_world::{Gait, Simulation};
 
-use crate::builder::{ProjectBuilder, doing};
+use crate::builder::{ProjectBuilder, actor, body, doing};
 use crate::quest_support::{rehearse_with, trigger};
 use crate::why::assert_says;
 
@@ -95,6 +95,36 @@ fn sight_and_light_pass_only_an_open_doorway() {
         3 ? score(ann, player) <= 0 and score(bob, player) <= 0 and not lit(keep.lamp)
         4 > set_light(keep.lamp, true)
         4 ? score(ann, player) > 20",
+    );
+}
+
+/// Ann has her back to the doorway, and the player is on its other side.
+#[test]
+fn footsteps_pass_an_open_doorway_and_a_locked_one_muffles_them_as_the_settings_say() {
+    let sound = |settings: &str, cue: &str| {
+        let run = keep(LOCKED, &[("player", (8, 0), ""), ("ann", (12, 0), "")], "")
+            .settings(&format!("detection: ({settings})"))
+            .check(&format!("0 > {cue}\n0.1 ? true"));
+        let world = run.simulation().world();
+        let mut walker = world.player_as_target_at(body(&run, "player").spot);
+        walker.gait = Gait::Walking;
+        world.score_target(actor(&run, "ann"), &walker).terms.expect("in range").sound
+    };
+    let (open, shut) = ("unlock(keep.gate)", "unlock(keep.gate); lock(keep.gate)");
+    for model in ["model: Oblivion", "model: Edwards"] {
+        let (loud, muffled) = (sound(model, open), format!("{model}, sound_wall_mult: 0.25"));
+        assert!(loud > 5.0);
+        assert_eq!([sound(model, shut), sound(&muffled, open)], [loud; 2]);
+        assert_eq!(sound(&muffled, shut), loud / 4.0);
+    }
+}
+
+#[test]
+fn a_can_is_heard_further_through_a_doorway_once_it_is_unlocked() {
+    keep(LOCKED, &[("player", (0, 0), ""), ("ann", (18, 0), "")], "").check(
+        "0 > throw_decoy(player, point(6, 0))
+        2 > unlock(keep.gate); throw_decoy(player, point(6, 0))
+        2.5 decoy ann heard",
     );
 }
 

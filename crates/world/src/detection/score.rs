@@ -67,7 +67,8 @@ impl From<Undetectable> for Score {
 }
 
 impl Terms {
-    fn sum(self) -> f64 {
+    /// The score before it is rounded.
+    pub fn sum(self) -> f64 {
         self.base + self.sound + self.sight + self.skill + self.sleep + self.combat
     }
 }
@@ -157,10 +158,17 @@ impl World {
                     || self.shoots_at_a_ghost(actor)
             }),
         };
-        let (terms, finish): (_, fn(f64) -> f64) = match settings.model {
+        let (mut terms, finish): (_, fn(f64) -> f64) = match settings.model {
             DetectionModel::Oblivion => (encounter.oblivion(), whole),
             DetectionModel::Edwards => (encounter.edwards(), std::convert::identity),
         };
+        if settings.sound_wall_mult < 1.0
+            && terms.sound > 0.0
+            && !encounter.line_of_sight
+            && self.has_wall_between(body.spot, target.spot)
+        {
+            terms.sound *= settings.sound_wall_mult;
+        }
         Score {
             total: finish(terms.sum()),
             terms: Ok(terms),
