@@ -262,6 +262,28 @@ static void the_players_part(void) {
   greenroom_project_free(project);
 }
 
+// The player unlocks a door only with the key.
+static void a_locked_door(void) {
+  static const GreenroomFile files[] = {
+      FILE_OF("greenroom.ron", "Project(format: 1, name: \"Keep\", variables: {\"key\": Flag(false)})"),
+      FILE_OF("characters/man.ron", "Character()"),
+      FILE_OF("maps/keep.ron",
+              "Map(walls: [Wall(id: \"wall\", points: [(1, -5), (1, 5)])], doors: [Door(id: \"gate\", "
+              "at: (1, 0), locked: true, unlock_if: \"key\")], actors: [Actor(id: \"player\", "
+              "character: \"man\", at: (0, 0))])"),
+  };
+  GreenroomProject *project = greenroom_project_from_files(files, sizeof files / sizeof *files);
+  game = greenroom_simulation_new(project, 0, 8);
+  assert(greenroom_command(game, "interact(keep.gate)"));
+  holds(greenroom_step(game), "\"door_locked\",\"door\":\"keep.gate\"");
+  holds(greenroom_ask(game, "locked(keep.gate)"), "true");
+  assert(greenroom_command(game, "key = true; interact(keep.gate)"));
+  greenroom_data_free(greenroom_step(game));
+  holds(greenroom_ask(game, "locked(keep.gate)"), "false");
+  greenroom_game_free(game);
+  greenroom_project_free(project);
+}
+
 int main(void) {
   GreenroomProject *project = greenroom_project_from_files(FILES, sizeof FILES / sizeof *FILES);
   GreenroomProject *german = greenroom_project_in_language(project, "de");
@@ -274,6 +296,7 @@ int main(void) {
   the_games_own_world(project);
   a_simulation(german);
   the_players_part();
+  a_locked_door();
   greenroom_project_free(project), greenroom_project_free(german);
   return 0;
 }
