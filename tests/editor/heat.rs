@@ -46,15 +46,26 @@ fn behind_the_guard(designer: &mut Designer) -> String {
 #[test]
 fn it_hears_the_steps_of_a_player_who_is_standing_still() {
     let (mut designer, _folder) = open(YARD);
-    assert_eq!(behind_the_guard(&mut designer), "here: seen");
+    assert_eq!(behind_the_guard(&mut designer), "here: heard clearly");
     designer.find("For a player who walks");
+}
+
+#[test]
+fn it_tells_a_player_who_is_seen_from_one_who_is_heard_through_a_wall() {
+    let bright = YARD.replace("light: 0,", "light: 100,").replace("(3, 0)", "(3, 0), facing: 180");
+    let (mut designer, _folder) = open(&bright.replace("at: (0, 12)", "at: (0, 900)"));
+    assert_eq!(behind_the_guard(&mut designer), "here: seen");
+    let wall = r#"walls: [Wall(id: "wall", points: [(2.5, -9), (2.5, 9)])], markers"#;
+    let (mut designer, _folder) = open(&bright.replace("markers", wall));
+    assert_eq!(behind_the_guard(&mut designer), "here: heard clearly");
+    designer.find("Walls do not muffle steps");
 }
 
 #[test]
 fn it_counts_actors_who_are_shrunk_because_the_player_is_away() {
     let (mut designer, _folder) = open(&YARD.replace("at: (0, 12)", "at: (0, 900)"));
     assert!(designer.sees_part("1 awake"));
-    assert_eq!(behind_the_guard(&mut designer), "here: seen");
+    assert_eq!(behind_the_guard(&mut designer), "here: heard clearly");
 }
 
 #[test]
@@ -64,7 +75,7 @@ fn it_says_when_it_covers_only_the_selected_actors() {
     assert!(!designer.sees_part("Filtered"));
     designer.click("Actor Cook");
     designer.wait_until(|designer| designer.sees("Filtered: only what Cook notices"));
-    assert_eq!(behind_the_guard(&mut designer), "here: noticed");
+    assert_eq!(behind_the_guard(&mut designer), "here: heard faintly");
     designer.holding(egui::Modifiers::COMMAND, |designer| designer.click("Actor Guard"));
     designer.wait_until(|designer| designer.sees("Filtered: only what 2 selected actors notice"));
 }

@@ -49,7 +49,7 @@ fn the_heat_map_says_how_the_player_would_fare_under_the_pointer() {
     designer.click("Actor Ben");
     designer.send(egui::Event::Zoom(0.5));
     let ground = Ground::of_the_square(&designer);
-    for (x, y, state) in [(7.0, 11.0, "here: seen"), (26.0, 4.0, "here: noticed")] {
+    for (x, y, state) in [(7.0, 11.0, "here: seen"), (26.0, 4.0, "here: heard faintly")] {
         designer.harness.hover_at(ground.at(x, y));
         designer.wait_until(|designer| designer.sees(state));
     }

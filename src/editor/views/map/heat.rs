@@ -1,5 +1,5 @@
-//! The stealth heat map: where a player who moves would be unnoticed, noticed or seen, at one
-//! moment or over a patrol's round.
+//! The stealth heat map: where a player who moves would be unnoticed, heard, noticed or seen, at
+//! one moment or over a patrol's round.
 
 mod grid;
 
@@ -22,7 +22,7 @@ use crate::editor::job::Job;
 use crate::editor::state::panel_context::PanelContext;
 use crate::editor::theme::{Colours, font, size};
 use crate::editor::widgets;
-use grid::{Cell, HeatGrid, HeatQuery, Observers, When};
+use grid::{Cell, Danger, HeatGrid, HeatQuery, Observers, When};
 
 /// The side of a cell on the screen, in points. A cycle takes more work, and has larger cells.
 const CELL: f32 = 7.0;
@@ -55,43 +55,53 @@ pub struct HeatMap {
     shown: Option<(HeatGrid, TextureHandle)>,
 }
 
-/// The colour of a cell that is seen for this share of the time. Small shares are the usual ones,
-/// so they get most of the range.
-fn tint(colours: &Colours, share: f32, is_noticed: bool) -> Color32 {
-    match is_noticed {
-        _ if share > 0.0 => colours.error.gamma_multiply(0.15 + 0.55 * share.sqrt()),
-        true => colours.warning.gamma_multiply(0.16),
-        false => colours.accent.gamma_multiply(0.1),
-    }
-}
-
 impl HeatGrid {
     fn is_of_cycle(&self) -> bool {
         matches!(self.query.when, When::Cycle(_))
     }
 
     fn tint(&self, colours: &Colours, cell: Cell) -> Color32 {
-        // At a single moment, a full red would hide the map.
+        // At a single moment, a full colour would hide the map.
         let strongest = if self.is_of_cycle() { 1.0 } else { 0.25 };
-        tint(colours, strongest * cell.seen as f32 / self.moments.max(1) as f32, cell.is_noticed)
+        let share = strongest * (cell.seen + cell.heard) as f32 / self.moments.max(1) as f32;
+        // Small shares are the usual ones, so they get most of the range.
+        let strength = 0.15 + 0.55 * share.sqrt();
+        match cell.worst {
+            Danger::Unnoticed => colours.accent.gamma_multiply(0.1),
+            Danger::HeardFaintly => colours.speech.gamma_multiply(0.14),
+            Danger::Noticed => colours.warning.gamma_multiply(0.22),
+            Danger::HeardClearly => colours.movement.gamma_multiply(strength),
+            Danger::Seen => colours.error.gamma_multiply(strength),
+        }
+    }
+
+    /// The legend's words for a colour. Over a cycle, they give the shares of the `pointed` cell.
+    fn words(&self, danger: Danger, pointed: Option<Cell>) -> String {
+        let name = match danger {
+            Danger::Unnoticed => "unnoticed",
+            Danger::HeardFaintly => "heard faintly",
+            Danger::Noticed => "noticed",
+            Danger::HeardClearly => "heard clearly",
+            Danger::Seen => "seen",
+        };
+        let percent = |moments: u32| (100 * moments).div_ceil(self.moments.max(1));
+        match pointed
+            .filter(|_| self.is_of_cycle())
+            .map(|cell| [cell.seen, cell.heard].map(percent))
+        {
+            None | Some([0, 0]) => name.to_owned(),
+            Some([0, share] | [share, 0]) => format!("{name} {share}% of the time"),
+            Some([seen, heard]) => format!("seen {seen}% of the time, heard clearly {heard}%"),
+        }
     }
 
     /// Each colour of the legend with its words, and whether it is the one for `pointed`.
-    fn swatches(&self, pointed: Option<Cell>) -> [(String, Cell, bool); 3] {
-        let seen = pointed.filter(|cell| cell.seen > 0);
-        let words = match self.is_of_cycle() {
-            false => ["unnoticed", "noticed", "seen"].map(str::to_owned),
-            true => {
-                let share = seen.map_or("seen: redder is more often".to_owned(), |cell| {
-                    format!("seen {}% of the time", (100 * cell.seen).div_ceil(self.moments))
-                });
-                ["never noticed".to_owned(), "noticed, never seen".to_owned(), share]
-            }
-        };
-        let rank = |cell: Cell| if cell.seen > 0 { 2 } else { usize::from(cell.is_noticed) };
-        let [unnoticed, noticed] = [false, true].map(|is_noticed| Cell { seen: 0, is_noticed });
-        let cells = [unnoticed, noticed, seen.unwrap_or(Cell { seen: self.moments, ..noticed })];
-        std::array::from_fn(|at| (words[at].clone(), cells[at], pointed.map(rank) == Some(at)))
+    fn swatches(&self, pointed: Option<Cell>) -> [(String, Cell, bool); 5] {
+        Danger::ALL.map(|worst| {
+            let pointed = pointed.filter(|cell| cell.worst == worst);
+            let shown = pointed.unwrap_or(Cell { worst, seen: self.moments, heard: 0 });
+            (self.words(worst, pointed), shown, pointed.is_some())
+        })
     }
 
     /// Says whom and what time the heat map covers, and how the player moves.
@@ -121,6 +131,8 @@ impl HeatGrid {
             When::Cycle(_) => Some(format!("Nobody patrols, so over {length} s")),
         };
         let words = [format!("For a player who {movement}")].into_iter().chain(time);
+        let words =
+            words.chain((!self.walls_muffle).then(|| "Walls do not muffle steps".to_owned()));
         [observers].into_iter().chain(words.map(Entry::Words)).collect()
     }
 }

@@ -1,12 +1,12 @@
-//! Computes a heat map: how often a player who moves would be noticed or seen in each cell.
+//! Computes a heat map: how often a player who moves would be heard, noticed or seen in each cell.
 
 use std::sync::Arc;
 
 use glam::DVec2;
 use greenroom_director::handles::{ActorIx, MapIx};
-use greenroom_model::definitions::Actor;
+use greenroom_model::definitions::{Actor, DetectionSettings};
 use greenroom_model::units::{Seconds, Ticks, TimeOfDay};
-use greenroom_world::{Gait, Simulation, Spot, Target, World};
+use greenroom_world::{Gait, Score, Simulation, Spot, Target, World};
 
 use crate::editor::job::Progress;
 
@@ -44,12 +44,45 @@ pub struct HeatQuery {
     pub is_dark: bool,
 }
 
+/// How much the observers make of the player, from the least to the most. The player is heard if
+/// sight adds nothing to an observer's score.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Danger {
+    #[default]
+    Unnoticed,
+    /// An observer notices the player by sound.
+    HeardFaintly,
+    Noticed,
+    /// An observer detects the player by sound, and reacts as if it saw the player.
+    HeardClearly,
+    Seen,
+}
+
+impl Danger {
+    pub const ALL: [Self; 5] =
+        [Self::Unnoticed, Self::HeardFaintly, Self::Noticed, Self::HeardClearly, Self::Seen];
+
+    fn of(score: Score, settings: &DetectionSettings) -> Self {
+        let is_by_sight = score.terms.is_ok_and(|terms| terms.sight > 0.0);
+        match (score.total > settings.unseen_min, score.total > settings.noticed_min, is_by_sight) {
+            (true, _, true) => Self::Seen,
+            (true, _, false) => Self::HeardClearly,
+            (false, true, true) => Self::Noticed,
+            (false, true, false) => Self::HeardFaintly,
+            (false, false, _) => Self::Unnoticed,
+        }
+    }
+}
+
 /// What happens in one cell.
 #[derive(Clone, Copy, Default)]
 pub struct Cell {
+    /// The most danger at any moment.
+    pub worst: Danger,
     /// The number of moments at which the player would be seen.
     pub seen: u32,
-    pub is_noticed: bool,
+    /// The number of other moments at which the player would be heard clearly.
+    pub heard: u32,
 }
 
 /// The actors that a heat map covers.
@@ -67,6 +100,8 @@ pub struct HeatGrid {
     pub cells: Vec<Cell>,
     pub moments: u32,
     pub observers: Observers,
+    /// Whether the project's settings let walls weaken footsteps.
+    pub walls_muffle: bool,
     /// The time until the observers have settled into their patrols, and the longest round.
     pub cycle: Option<[Ticks; 2]>,
 }
@@ -121,7 +156,9 @@ impl HeatGrid {
             count => Observers::Hostile(count),
         };
         let cells = vec![Cell::default(); query.size[0] * query.size[1]];
-        let mut grid = Self { query, cells, moments: 0, observers, cycle: None };
+        let DetectionSettings { sound_wall_mult, sound_los_mult, .. } = world.settings().detection;
+        let walls_muffle = sound_wall_mult * sound_los_mult < 1.0;
+        let mut grid = Self { query, cells, moments: 0, observers, walls_muffle, cycle: None };
         let clock = match grid.query.when {
             When::Now(..) => {
                 grid.add_moment(world, &grid.targets(world), |part| progress.report(part))?;
@@ -209,17 +246,20 @@ impl HeatGrid {
             let y = targets[0].spot.at.y;
             let near = Vec::from_iter(watchers.iter().filter(|(_, at)| (at.y - y).abs() <= range));
             for (cell, target) in cells.iter_mut().zip(targets) {
+                let mut danger = Danger::Unnoticed;
                 for (observer, _) in near
                     .iter()
                     .filter(|(_, at)| at.distance_squared(target.spot.at) <= range * range)
                 {
-                    let score = world.score_target(*observer, target).total;
-                    cell.is_noticed |= score > settings.noticed_min;
-                    if score > settings.unseen_min {
-                        cell.seen += 1;
+                    danger =
+                        danger.max(Danger::of(world.score_target(*observer, target), settings));
+                    if danger == Danger::Seen {
                         break;
                     }
                 }
+                cell.worst = cell.worst.max(danger);
+                cell.seen += u32::from(danger == Danger::Seen);
+                cell.heard += u32::from(danger == Danger::HeardClearly);
             }
         }
         self.moments += 1;
