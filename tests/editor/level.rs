@@ -1,7 +1,9 @@
 //! The tools for a stealth level: rooms, doorways, patrols, the start, and the heat map in editing.
 
 use egui::{Key, PointerButton, vec2};
+use egui_kittest::kittest::{By, Queryable};
 use greenroom_director::program::Linker;
+use greenroom_model::definitions::Map;
 use greenroom_world::Simulation;
 use tempfile::TempDir;
 
@@ -86,6 +88,27 @@ fn a_room_gets_a_doorway_that_moves_with_its_wall() {
     designer.undo();
     designer.undo();
     has(&designer, r#"Door(id: "arch", at: (6, 8))"#);
+}
+
+#[test]
+fn a_doorway_follows_its_wall_when_a_corner_is_typed_or_removed_in_the_inspector() {
+    let wall = r#"walls: [Wall(id: "fence", points: [(4, 8), (20, 8), (22, 14)])], doors: [Door(id: "gap", at: (12, 8))],"#;
+    let (mut designer, ground, _folder) = open(wall, "");
+    designer.click_at(ground.at(7.0, 8.0));
+    let type_over = |designer: &mut Designer, old: f64, digits: &str| {
+        let field = By::new().predicate(move |node| node.numeric_value() == Some(old));
+        let at = designer.harness.get(field).rect().center();
+        designer.click_at(at);
+        digits.chars().for_each(|digit| designer.type_text(&digit.to_string()));
+        designer.press(Key::Enter);
+    };
+    type_over(&mut designer, 20.0, "18");
+    has(&designer, r#"[(4, 8), (18, 8), (22, 14)])], doors: [Door(id: "gap", at: (12, 8))"#);
+    type_over(&mut designer, 18.0, "10");
+    has(&designer, r#"Door(id: "gap", at: (9.5, 8))"#);
+    designer.click("Remove Points 2");
+    let map = designer.project().definition::<Map>("yard").unwrap();
+    assert!(map.walls[0].points.len() == 2 && map.doorway(&map.doors[0]).is_some(), "{map:?}");
 }
 
 #[test]

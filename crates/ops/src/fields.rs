@@ -1,11 +1,11 @@
 //! Changes one field, along with any fields that depend on it.
 
-use greenroom_model::definitions::{Action, Package, Role, Trigger};
+use greenroom_model::definitions::{Action, Package, Role, Trigger, Wall};
 use greenroom_model::document::{PathStep, Value, ron_options};
 use greenroom_model::schema::{Brackets, Form, Shape};
 use greenroom_model::{Address, Edit, FilePath, Kind, Project, Scope};
 
-use crate::{functions, kind_at, starting_value, triggers};
+use crate::{functions, kind_at, starting_value, triggers, walls};
 
 pub fn set_field(project: &Project, at: &Address, value: Option<Value>) -> Vec<Edit> {
     let item = at.path.item.as_deref().filter(|_| at.file == FilePath::project());
@@ -29,6 +29,9 @@ pub fn set_field(project: &Project, at: &Address, value: Option<Value>) -> Vec<E
                 && value.as_ref().is_some_and(|event| !triggers::has_an_actor(event.name())) =>
         {
             edits.push(Edit::unset(owner.field(Trigger::WHO)));
+        }
+        (Some(Kind::Wall), Wall::POINTS) => {
+            edits.extend(walls::doorways_following(project, at, &edits));
         }
         // A choice's default is picked only when its time is up.
         (Some(Kind::Action), Action::SECONDS)

@@ -6,7 +6,7 @@ use greenroom_model::document::Value;
 use greenroom_model::ids::DoorId;
 use greenroom_model::schema::ID;
 use greenroom_model::units::Point;
-use greenroom_model::{Address, Doorway, Edit, FilePath, Kind, Project};
+use greenroom_model::{Address, Doorway, Edit, FilePath, History, Kind, Project};
 
 use crate::{ChangeSet, IdAllocator, IdSuffixes, new_item, point_value};
 
@@ -94,6 +94,22 @@ pub fn carried_doorways(map: &Map, walls: &[(&str, Vec<DVec2>)]) -> Vec<(DoorId,
         Some((door.id.clone(), fitted(sides[1], along(sides[0], at), width)))
     };
     if walls.is_empty() { Vec::new() } else { map.doors.iter().filter_map(carried).collect() }
+}
+
+/// The edits that keep the doorways in the wall at `wall` when `edits` reshape it. There are none if
+/// that address is not in a wall, or if the edits would be refused.
+pub fn doorways_following(project: &Project, wall: &Address, edits: &[Edit]) -> Vec<Edit> {
+    let moved = || {
+        let id = wall.path.item.as_deref()?;
+        let map = project.file(&wall.file)?.definition::<Map>()?;
+        let old = map.walls.iter().find(|own| own.id.as_str() == id)?;
+        let mut trial = History::new(project.clone());
+        trial.apply("", edits, None).ok()?;
+        let walls = &trial.project().file(&wall.file)?.definition::<Map>()?.walls;
+        let new = walls.iter().find(|own| own.id == old.id && own.points != old.points)?;
+        Some(carried_doorways(map, &[(id, new.points.iter().map(|point| point.0).collect())]))
+    };
+    move_doors(&wall.file, &moved().unwrap_or_default())
 }
 
 /// The edits that put doors at new positions.

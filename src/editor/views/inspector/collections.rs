@@ -254,14 +254,16 @@ fn moved_up(slot: &Slot<'_>) -> Option<Edit> {
 pub fn entry_buttons(ui: &mut Ui, panel: &mut PanelContext<'_>, slot: &Slot<'_>) {
     if widgets::icon_button(ui, icons::X, &format!("Remove {}", slot.label)).clicked() {
         let stops = keep_stops_in_step(panel.project, &slot.at, |stops, at| _ = stops.remove(at));
-        let edits = [Edit::unset(slot.at.clone())].into_iter().chain(stops).collect();
+        let mut edits = Vec::from_iter([Edit::unset(slot.at.clone())].into_iter().chain(stops));
+        edits.extend(ops::walls::doorways_following(panel.project, &slot.at, &edits));
         panel.change(ChangeSet::new(format!("Remove “{}”", slot.label), edits));
     }
     if let Some(edit) = moved_up(slot)
         && widgets::icon_button(ui, icons::ARROW_UP, &format!("Move {} up", slot.label)).clicked()
     {
         let stops = keep_stops_in_step(panel.project, &slot.at, |stops, at| stops.swap(at - 1, at));
-        let edits = [edit].into_iter().chain(stops).collect();
+        let mut edits = Vec::from_iter([edit].into_iter().chain(stops));
+        edits.extend(ops::walls::doorways_following(panel.project, &slot.at, &edits));
         panel.change(ChangeSet::new(format!("Move “{}”", slot.label), edits));
     }
 }

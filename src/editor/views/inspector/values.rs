@@ -174,6 +174,10 @@ fn number(
     if slot.field_name() == Stage::NUMBER {
         return stage_number(ui, panel, slot, old);
     }
+    if greenroom_ops::kind_at(panel.project, &slot.at.owner()) == Some(greenroom_model::Kind::Wall)
+    {
+        return wall_corner(ui, panel, slot, old, scale);
+    }
     let mut value = old;
     let response = ui.add(number_field(&mut value, scale, TimeUnit::of(ui.ctx())));
     widgets::name_field(&response, &slot.label);
@@ -222,6 +226,28 @@ fn number_field(value: &mut f64, scale: NumberRange, time_unit: TimeUnit) -> Dra
         return field;
     }
     field.custom_parser(move |text| Some(text.trim().parse::<f64>().ok()? * factor))
+}
+
+/// A wall changes only once the whole number is typed. On the way to 15, a 1 would push its
+/// doorways aside.
+fn wall_corner(
+    ui: &mut Ui,
+    panel: &mut PanelContext<'_>,
+    slot: &Slot<'_>,
+    old: f64,
+    scale: NumberRange,
+) {
+    let draft = NumberDraft::show(ui, slot.id(), old, |ui, value| {
+        let response = ui.add(number_field(value, scale, TimeUnit::of(ui.ctx())));
+        if response.dragged() {
+            *value = greenroom_ops::rounded(*value);
+        }
+        response
+    });
+    widgets::name_field(&draft.response, &slot.label);
+    if let Some(ending) = draft.ending {
+        slot.set_typed(panel, Some(draft.value.clamp(scale.min, scale.max).into()), ending);
+    }
 }
 
 fn stage_number(ui: &mut Ui, panel: &mut PanelContext<'_>, slot: &Slot<'_>, old: f64) {
