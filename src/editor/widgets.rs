@@ -9,6 +9,7 @@ mod keyboard;
 mod lists;
 mod menus;
 mod picker;
+mod prose;
 mod source;
 
 use std::sync::Arc;
@@ -36,6 +37,7 @@ pub use menus::{
     context_menu, context_menu_opened_by, is_menu_open, menu, menu_button, typed_in_menu,
 };
 pub use picker::{Picked, Picker, PickerEntry, rank};
+pub use prose::prose;
 pub use source::SourceField;
 
 pub fn icon(glyph: &str) -> RichText {

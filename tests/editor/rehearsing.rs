@@ -100,7 +100,7 @@ fn a_warning_is_shown_and_is_no_problem() {
     let mut designer = Designer::opening(&folder.path().join(inn::EMPTY));
     designer.click("Rehearse");
     designer.wait_until(|designer| designer.sees_part("found no problems, with 1 warning"));
-    assert!(designer.sees_part("`complex_scene` stays on"));
+    assert!(designer.sees_part("complex_scene stays on") && !designer.sees_part("`"));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 mod quests;
 mod scenes;
 
-use egui::{Frame, RichText, ScrollArea, Sense, Ui};
+use egui::{Frame, RichText, ScrollArea, Sense, Ui, WidgetText};
 use egui_phosphor::regular as icons;
 use greenroom_model::{FileKind, Symbol};
 use greenroom_ops::order;
@@ -88,7 +88,7 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
                 Report::Scene(report) => scenes::show(ui, panel, &subject, report),
                 Report::Refusal(error) => {
                     heading(ui, panel, &subject, Outcome::Failed, "not rehearsed");
-                    ui.colored_label(panel.colours.error, error.to_string());
+                    sentence(ui, &error.to_string(), |text| text.color(panel.colours.error));
                 }
             });
             ui.add_space(size::PADDING);
@@ -113,7 +113,12 @@ fn toolbar(ui: &mut Ui, panel: &mut PanelContext<'_>, last: &RehearsalOutcome) {
     }
 }
 
-fn link(ui: &mut Ui, panel: &mut PanelContext<'_>, symbol: Option<&Symbol>, text: RichText) {
+fn link(
+    ui: &mut Ui,
+    panel: &mut PanelContext<'_>,
+    symbol: Option<&Symbol>,
+    text: impl Into<WidgetText>,
+) {
     let response = ui.add(egui::Label::new(text).wrap().sense(Sense::click()));
     if let Some(address) =
         symbol.filter(|_| response.clicked()).and_then(|symbol| panel.project.address_of(symbol))
@@ -121,6 +126,11 @@ fn link(ui: &mut Ui, panel: &mut PanelContext<'_>, symbol: Option<&Symbol>, text
         panel.request(Request::Reveal(address));
     }
     response.on_hover_cursor(egui::CursorIcon::PointingHand);
+}
+
+/// Shows a sentence of a report, which may quote code.
+fn sentence(ui: &mut Ui, words: &str, style: impl Fn(RichText) -> RichText) {
+    ui.add(egui::Label::new(widgets::prose(ui, words, style)).wrap());
 }
 
 fn heading(
@@ -146,7 +156,8 @@ fn heading(
 fn warning(ui: &mut Ui, panel: &mut PanelContext<'_>, subject: &Symbol, message: &str) {
     ui.horizontal_top(|ui| {
         ui.label(widgets::icon(icons::WARNING).color(panel.colours.warning));
-        link(ui, panel, Some(subject), RichText::new(message));
+        let message = widgets::prose(ui, message, |text| text);
+        link(ui, panel, Some(subject), message);
     });
 }
 

@@ -1,6 +1,6 @@
 //! Parts of reports: an explanation with its reasons, and the progress of long work.
 
-use egui::{Align, Label, Layout, ProgressBar, RichText, Sense, Ui};
+use egui::{Align, Label, Layout, ProgressBar, RichText, Sense, Ui, WidgetText};
 use greenroom_rehearsal::Explanation;
 
 use crate::editor::state::panel_context::PanelContext;
@@ -17,9 +17,11 @@ pub fn why(ui: &mut Ui, panel: &mut PanelContext<'_>, why: &Explanation) {
         (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (3.0, 0.0);
         for (depth, row) in why.rows() {
             let text = match (depth, row.truth) {
-                (_, Some(_)) => RichText::new(&row.text).font(font::code()).color(colours.code),
-                (0, _) => RichText::new(&row.text).font(font::strong()),
-                _ => RichText::new(&row.text),
+                (_, Some(_)) => WidgetText::from(
+                    RichText::new(&row.text).font(font::code()).color(colours.code),
+                ),
+                (0, _) => widgets::prose(ui, &row.text, |text| text.font(font::strong())).into(),
+                _ => widgets::prose(ui, &row.text, |text| text).into(),
             };
             let ink = row
                 .truth
@@ -30,7 +32,7 @@ pub fn why(ui: &mut Ui, panel: &mut PanelContext<'_>, why: &Explanation) {
                 if let Some(detail) = &row.detail {
                     let detail = widgets::fitted(
                         ui,
-                        detail,
+                        detail.replace('`', ""),
                         font::small(),
                         ink,
                         ui.available_width() * 0.45,

@@ -6,7 +6,7 @@ use greenroom_model::Symbol;
 use greenroom_model::units::Ticks;
 use greenroom_rehearsal::rehearse::{Finding, RehearsalReport};
 
-use super::{Outcome, card, heading, link, warning};
+use super::{Outcome, card, heading, link, sentence, warning};
 use crate::editor::labels::{counted, seconds};
 use crate::editor::state::panel_context::PanelContext;
 use crate::editor::state::request::Request;
@@ -37,7 +37,8 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, scene: &Symbol, report: &
     ui.spacing_mut().interact_size.y = 0.0;
     report.warnings.iter().for_each(|own| warning(ui, panel, &own.subject, &own.message));
     for wait in &report.waits {
-        link(ui, panel, wait.phase.as_ref(), RichText::new(format!("{}.", wait.text)));
+        let words = widgets::prose(ui, &format!("{}.", wait.text), |text| text);
+        link(ui, panel, wait.phase.as_ref(), words);
     }
     let endings: Vec<_> =
         report.endings.iter().map(|(ending, runs)| format!("{runs} {}", ending.words())).collect();
@@ -81,9 +82,9 @@ fn show_finding(ui: &mut Ui, panel: &mut PanelContext<'_>, finding: &Finding) {
             }
             ui.vertical(|ui| {
                 ui.spacing_mut().item_spacing.y = 1.0;
-                ui.label(
-                    RichText::new(&finding.title).font(font::strong()).color(panel.colours.error),
-                );
+                sentence(ui, &finding.title, |text| {
+                    text.font(font::strong()).color(panel.colours.error)
+                });
                 let cause = if finding.steps.is_empty() {
                     "This happens with no disturbance at all."
                 } else {
@@ -100,7 +101,7 @@ fn show_finding(ui: &mut Ui, panel: &mut PanelContext<'_>, finding: &Finding) {
             });
         });
         common::why(ui, panel, &finding.why);
-        ui.add(egui::Label::new(format!("To fix this: {}", finding.fix)).wrap());
+        sentence(ui, &format!("To fix this: {}", finding.fix), |text| text);
     });
 }
 
