@@ -21,6 +21,7 @@ fn each_tool_places_its_thing_on_the_grid_in_one_undo_step() {
     ground.place(&mut designer, "actor", &[(18.0, 14.0)]);
     designer.enter("Cai");
     ground.place(&mut designer, "light", &[(20.0, 10.0)]);
+    designer.enter("Lantern");
     ground.place(&mut designer, "water", &[(2.0, 3.0), (6.0, 3.0), (4.0, 6.0), (2.0, 3.0)]);
     ground.place(&mut designer, "region", &[(12.0, 9.0), (17.0, 9.0), (17.0, 12.0)]);
     designer.press(Key::Enter);
@@ -32,7 +33,7 @@ fn each_tool_places_its_thing_on_the_grid_in_one_undo_step() {
     for item in [
         r#"Marker(id: "old_well", at: (14, 14.5))"#,
         r#"Actor(id: "cai", character: "person", at: (18, 14))"#,
-        r#"Light(id: "light", at: (20, 10), radius: 4, level: 50)"#,
+        r#"Light(id: "lantern", at: (20, 10), radius: 4, level: 50)"#,
         r#"Water(id: "water", points: [(2, 3), (6, 3), (4, 6)])"#,
         r#"Region(id: "yard", points: [(12, 9), (17, 9), (17, 12)])"#,
         r#"Wall(id: "wall", points: [(19, 12), (23, 12), (23, 15)], closed: true)"#,

@@ -20,6 +20,7 @@ pub fn draw_a_guarded_room(folder: &std::path::Path) -> (Designer, Ground) {
     );
     designer.press(Key::Enter);
     ground.place(&mut designer, "light", &[(23.0, 11.0)]);
+    designer.enter("Lamp");
 
     designer.press_with(Modifiers::COMMAND | Modifiers::SHIFT, Key::P);
     designer.enter("New character");

@@ -222,7 +222,7 @@ impl Tools {
         match kind {
             _ if self.points.len() < fewest || !is_ended() => {}
             Kind::Wall => self.add(panel, file, tool, None, vec![(Wall::CLOSED, is_closed.into())]),
-            Kind::Light | Kind::Water => self.add(panel, file, tool, None, Vec::new()),
+            Kind::Water => self.add(panel, file, tool, None, Vec::new()),
             _ => self.naming = Some((tool, Draft::default())),
         }
     }
