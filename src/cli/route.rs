@@ -35,6 +35,9 @@ pub struct RouteArgs {
     #[arg(long, value_name = "NUMBER", default_value_t = RouteConfig::USUAL_ROUTES)]
     #[arg(value_parser = numbers::routes, allow_negative_numbers = true)]
     routes: usize,
+    /// Search much longer before giving up
+    #[arg(long)]
+    thorough: bool,
     /// Save the quickest route as takes/NAME.ron, a test that fails if the route is closed
     #[arg(long, value_name = "NAME")]
     save: Option<String>,
@@ -58,6 +61,7 @@ impl RouteArgs {
             take: take.and_then(|file| file.definition::<Take>()).map(|take| (**take).clone()),
             seed: self.seed,
             routes: self.routes,
+            is_thorough: self.thorough,
             ..RouteConfig::to(marker(&project, &self.to)?)
         };
         // A bad name is refused before the search, which may take a while.
@@ -76,6 +80,9 @@ impl RouteArgs {
             writeln!(out, "{:#}", json::report(&config, &report, file))?;
         } else {
             let mut lines = lines(&project, &config.to, &report);
+            if !self.thorough && report.may_gain_from_more_search() {
+                lines.push("  To search much longer, add --thorough.".to_owned());
+            }
             lines.extend(file.map(|file| format!("Saved route 1 as {file}")));
             for line in lines {
                 writeln!(out, "{}", line.replace(char::is_control, " "))?;

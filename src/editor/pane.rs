@@ -139,6 +139,11 @@ impl Pane {
         }
     }
 
+    /// Whether the pane lists what a search has found. It stays open while the map is enlarged.
+    pub fn holds_results(&self) -> bool {
+        matches!(self, Self::Routes | Self::Rehearsal | Self::Uses | Self::Search | Self::Changes)
+    }
+
     pub fn is_closable(&self) -> bool {
         self.area() != DockArea::Permanent && self.area().placeholder().as_ref() != Some(self)
     }

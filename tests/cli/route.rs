@@ -53,7 +53,7 @@ fn a_saved_route_is_a_take_that_fails_when_a_new_guard_sees_it() {
 
     let guard = r#"Actor(id: "ann", character: "guard", at: (10.5, 10.5), facing: 225)"#;
     demo.write("game/maps/ring.ron", ring("", guard));
-    demo.check("test game way", 1, "FAIL way…fighting(player)", "");
+    demo.check("test game way", 1, "FAIL way…fighting(player) is true: Ann sees Player at (", "");
 }
 
 #[test]

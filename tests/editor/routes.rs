@@ -1,5 +1,6 @@
 //! Finding routes: from a marker on the map to a take that guards the level.
 
+use egui::{Event, PointerButton, vec2};
 use tempfile::TempDir;
 
 use crate::designer::Designer;
@@ -55,13 +56,49 @@ fn a_route_is_watched_from_the_map_and_ends_at_the_goal() {
 fn a_saved_route_fails_when_a_guard_closes_it() {
     let (mut designer, folder) = opened("");
     search_from_the_map(&mut designer);
-    designer.wait_until(|designer| designer.sees("Save as a take: Route 1"));
+    designer.wait_until(|designer| designer.sees("2 unseen routes to Hearth"));
     designer.click("Save as a take: Route 1");
     designer.wait_until(|designer| designer.sees("Route to hearth passes"));
     assert!(!designer.sees("Out of date"));
     inn::write(folder.path(), MAP, &ring(GUARD));
     designer.wait_until(|designer| designer.sees("Route to hearth fails"));
     assert!(designer.sees("Out of date") && designer.sees("These routes are out of date"));
+
+    designer.click("Enlarge or restore the map");
+    assert!(designer.sees("Save as a take: Route 1"));
+    designer.click("Heat map");
+    let banner = designer.rect("These routes are out of date");
+    assert!(banner.top() > designer.rect("Sneaking").bottom(), "{banner:?}");
+}
+
+#[test]
+fn routes_that_are_found_on_the_enlarged_map_stay_listed_when_it_is_restored() {
+    let (mut designer, _folder) = opened("");
+    designer.click("Enlarge or restore the map");
+    search_from_the_map(&mut designer);
+    designer.wait_until(|designer| designer.sees("2 unseen routes to Hearth"));
+    designer.click("Enlarge or restore the map");
+    assert!(designer.sees("2 unseen routes to Hearth"));
+}
+
+#[test]
+fn a_search_that_gave_up_marks_the_furthest_point_within_the_map_and_offers_to_go_on() {
+    let (mut designer, _folder) = opened(GUARD);
+    search_from_the_map(&mut designer);
+    designer.wait_until(|designer| designer.sees("Search harder"));
+    // The map is panned until the point is at its right edge.
+    let (map, label) = (designer.rect("Map of Inn"), designer.rect("The furthest point"));
+    let (from, to) = (map.center(), map.center() + vec2(map.right() - label.left(), 0.0));
+    designer.button(from, PointerButton::Middle, true);
+    designer.frame([Event::PointerMoved(from.lerp(to, 0.5))]);
+    designer.frame([Event::PointerMoved(to)]);
+    designer.button(to, PointerButton::Middle, false);
+    designer.settle();
+    let moved = designer.rect("The furthest point");
+    assert!(map.contains_rect(moved) && moved != label, "{moved:?} in {map:?}");
+    designer.click("Search harder");
+    designer.click("Cancel");
+    assert!(!designer.sees("Finding routes") && designer.sees_part("Choose a marker, or"));
 }
 
 #[test]
@@ -73,12 +110,4 @@ fn the_view_picks_a_goal_and_says_that_it_is_walled_off() {
     designer.click("Find routes");
     designer.wait_until(|designer| designer.sees("No unseen route to Table was found"));
     assert!(designer.sees_part("walled off") && designer.sees("The furthest point"));
-}
-
-#[test]
-fn a_long_search_is_cancelled() {
-    let (mut designer, _folder) = opened(GUARD);
-    search_from_the_map(&mut designer);
-    designer.click("Cancel");
-    assert!(!designer.sees("Finding routes") && designer.sees_part("Choose a marker, or"));
 }

@@ -3,6 +3,7 @@
 use greenroom_director::PortableValue;
 use greenroom_director::stage::FAR;
 use greenroom_model::units::Ticks;
+use greenroom_model::{Project, Symbol};
 
 /// A number with at most one decimal.
 pub(crate) fn rounded(number: f64) -> PortableValue {
@@ -39,6 +40,15 @@ pub(crate) fn value(value: &PortableValue) -> String {
         "too far to measure".to_owned()
     } else {
         value.to_string()
+    }
+}
+
+/// Words such as `Ann, Bob and Cat`.
+pub(crate) fn listed(symbols: &[Symbol], project: &Project) -> String {
+    let names = Vec::from_iter(symbols.iter().map(|own| project.name_of(own)));
+    match names.split_last() {
+        Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+        Some(_) | None => names.concat(),
     }
 }
 

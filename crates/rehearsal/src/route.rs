@@ -10,6 +10,7 @@
 //! 4. The winner's orders are written as a take, which is played from the start as the
 //!    [proof](proof).
 
+mod close_call;
 mod finder;
 mod guide;
 mod moves;
@@ -47,6 +48,8 @@ pub struct RouteConfig {
     pub clock: TimeOfDay,
     /// The search stops when it has this many routes.
     pub routes: usize,
+    /// Whether the search tries much longer before it gives up.
+    pub is_thorough: bool,
 }
 
 impl RouteConfig {
@@ -54,7 +57,7 @@ impl RouteConfig {
 
     pub fn to(marker: MarkerId) -> Self {
         let (clock, routes) = (TimeOfDay::MORNING, Self::USUAL_ROUTES);
-        Self { to: marker, take: None, seed: 0, clock, routes }
+        Self { to: marker, take: None, seed: 0, clock, routes, is_thorough: false }
     }
 }
 
@@ -80,9 +83,20 @@ pub fn find_routes(
     config: &RouteConfig,
     progress: Progress<'_>,
 ) -> Option<Result<RouteReport, RouteError>> {
+    find_routes_one_by_one(project, config, progress, &|_| ())
+}
+
+/// Like [`find_routes`]. Each time that a route is proved, `on_route` gets all the routes so far,
+/// quickest first.
+pub fn find_routes_one_by_one(
+    project: &Project,
+    config: &RouteConfig,
+    progress: Progress<'_>,
+    on_route: &dyn Fn(Vec<Route>),
+) -> Option<Result<RouteReport, RouteError>> {
     let meter = ProgressMeter::new(progress);
     match start::Start::new(project, config, &meter)? {
-        Ok(start) => finder::find(&start, config.routes).map(Ok),
+        Ok(start) => finder::find(&start, config, on_route).map(Ok),
         Err(error) => Some(Err(error)),
     }
 }

@@ -47,7 +47,9 @@ fn close_call(call: &CloseCall) -> Value {
         "at": call.at.seconds().0,
         "place": place(&call.location),
         "distance": rounded(call.guard_at.distance(call.location.at)),
-        "score": call.score,
+        "in_sight": call.is_in_sight,
+        "metres_to_spare": call.metres_to_spare.map(rounded),
+        "score": rounded(call.score),
         "seen_above": call.seen_above,
     })
 }
@@ -77,6 +79,6 @@ fn point(at: DVec2) -> Value {
     json!([rounded(at.x), rounded(at.y)])
 }
 
-fn rounded(metres: f64) -> f64 {
-    (metres * 100.0).round() / 100.0
+fn rounded(number: f64) -> f64 {
+    (number * 100.0).round() / 100.0
 }

@@ -6,7 +6,7 @@ use super::Editor;
 use crate::editor::notice::Notice;
 use crate::editor::pane::Pane;
 use crate::editor::state::playback::RunSource;
-use crate::editor::state::request::{FocusRequest, Request};
+use crate::editor::state::request::{FocusRequest, Request, Work};
 
 impl Editor {
     pub(super) fn handle(&mut self, ctx: &Context, request: Request) {
@@ -77,7 +77,12 @@ impl Editor {
             Request::Begin(work) => session.start_work(ctx, work),
             Request::Cancel(work) => {
                 session.analyses.cancel(&work);
-                let words = "Cancelled. Any results that you see are from an earlier run.";
+                let words = match work {
+                    Work::Routes { .. } => "Cancelled. The routes that were found so far stay.",
+                    Work::Rehearsal(_) | Work::Comparison => {
+                        "Cancelled. Any results that you see are from an earlier run."
+                    }
+                };
                 session.notice = Some(Notice::Caveat(words.to_owned()));
             }
 

@@ -104,7 +104,7 @@ impl Session {
                 self.analyses.rehearsals.begin(ctx, self.store.project(), *plan);
                 self.workspace.dock.show(Pane::Rehearsal);
             }
-            Work::Routes => self.find_routes(ctx),
+            Work::Routes { is_thorough } => self.find_routes(ctx, is_thorough),
             Work::Comparison => self.analyses.changes.compare_behaviour(ctx, self.store.project()),
         }
     }

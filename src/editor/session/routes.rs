@@ -15,7 +15,7 @@ impl Session {
     pub fn find_routes_to_selection(&mut self, ctx: &Context) {
         if let Some(marker) = self.workspace.selected(self.project(), &[Kind::Marker]) {
             self.set_route_goal((*marker.id).into());
-            self.find_routes(ctx);
+            self.find_routes(ctx, false);
         }
     }
 
@@ -31,7 +31,7 @@ impl Session {
         routes.goal = Some(marker);
     }
 
-    pub fn find_routes(&mut self, ctx: &Context) {
+    pub fn find_routes(&mut self, ctx: &Context, is_thorough: bool) {
         self.workspace.dock.show(Pane::Routes);
         let (routes, project) = (&mut self.analyses.routes, self.store.project());
         let Some(goal) = routes.goal.clone() else { return };
@@ -45,6 +45,7 @@ impl Session {
             take: file.and_then(|file| file.definition::<Take>()).map(|take| (**take).clone()),
             seed: self.transport.seed,
             clock: self.transport.clock,
+            is_thorough,
             ..RouteConfig::to(goal)
         };
         routes.begin(ctx, project, config);

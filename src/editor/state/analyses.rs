@@ -49,7 +49,7 @@ impl Analyses {
     pub fn cancel(&mut self, work: &Work) {
         match work {
             Work::Rehearsal(_) => self.rehearsals.job = None,
-            Work::Routes => self.routes.job = None,
+            Work::Routes { .. } => self.routes.cancel(),
             Work::Comparison => self.changes.behaviour.job = None,
         }
     }

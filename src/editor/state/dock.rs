@@ -239,6 +239,8 @@ impl Dock {
             .map(|(tile, pane)| (self.is_in_front(pane), tile.0, pane.clone()))
             .collect();
         maps.sort_by_key(|(is_in_front, tile, _)| (*is_in_front, *tile));
+        let reports = self.panes().map(|(_, pane)| pane).filter(|pane| pane.holds_results());
+        let reports = Vec::from_iter(reports.map(|pane| (self.is_in_front(pane), pane.clone())));
         match self.saved_tree.take() {
             Some(own) => self.tree = own,
             None => {
@@ -248,7 +250,22 @@ impl Dock {
                 ))
             }
         }
+        self.take_along(reports);
         maps.into_iter().for_each(|(.., map)| self.show(map));
+    }
+
+    /// Opens the reports of another layout in this one. Only those that were in front come to the
+    /// front.
+    fn take_along(&mut self, reports: Vec<(bool, Pane)>) {
+        let in_front = self.tree.active_tiles();
+        for (_, report) in &reports {
+            if self.tree.tiles.find_pane(report).is_none() {
+                self.open(report.clone());
+            }
+        }
+        self.tree.make_active(|id, tile| matches!(tile, Tile::Pane(_)) && in_front.contains(&id));
+        let in_front = reports.into_iter().filter(|(was_in_front, _)| *was_in_front);
+        in_front.for_each(|(_, report)| self.show(report));
     }
 
     /// Closes the panes that are `chosen`. The last pane of an area is replaced by its placeholder.

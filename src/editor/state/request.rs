@@ -111,7 +111,9 @@ pub enum Request {
 pub enum Work {
     Rehearsal(Box<RehearsalPlan>),
     /// The search for routes to the chosen marker.
-    Routes,
+    Routes {
+        is_thorough: bool,
+    },
     /// The comparison of what plays differently since the last commit.
     Comparison,
 }

@@ -173,6 +173,7 @@ impl MapView {
         let has_ground = self.tools.is_selecting() && panel.picking.is_none();
         self.tools.show(ui, panel, &canvas, self.backdrop.complaint());
         let bar = self.bar(ui, panel, &canvas);
+        routes::warn_if_outdated(ui, panel, &canvas, bar);
         shared.player_panels.reserve(&canvas);
         shared.player_control.show(ui, panel, &canvas, has_ground);
         canvas.labels.paint(ui, panel, &canvas);
@@ -224,6 +225,7 @@ impl MapView {
         let under_the_marks = canvas.painter.add(Shape::Noop);
         self.patrols(ui, panel, canvas);
         self.objects(ui, panel, canvas);
+        routes::paint_above(panel, canvas);
         self.actors(ui, panel, canvas);
         if let Some(crowd) = &canvas.crowd {
             canvas.painter.set(under_the_marks, crowd.finish());

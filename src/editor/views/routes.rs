@@ -16,15 +16,19 @@ use crate::editor::widgets::{self, Picked, Picker, PickerEntry};
 const INVITATION: &str = "Choose a marker, or right-click one on the map. greenroom then looks \
     for ways to it on which no hostile actor sees the player.";
 const FRESH_WORLD: &str = "The start of the game";
+const USUAL_SEARCH: Work = Work::Routes { is_thorough: false };
 
 pub fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     let routes = panel.routes;
     ui.horizontal_wrapped(|ui| toolbar(ui, panel));
     if let Some(job) = &routes.job {
-        return common::progress(ui, panel, "Finding routes", job.fraction(), Work::Routes);
+        common::progress(ui, panel, "Finding routes", job.fraction(), USUAL_SEARCH);
     }
-    let Some(last) = &routes.last else { return widgets::hint(ui, INVITATION) };
-    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| outcome(ui, panel, last));
+    if let Some(last) = &routes.last {
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| outcome(ui, panel, last));
+    } else if routes.job.is_none() {
+        widgets::hint(ui, INVITATION);
+    }
 }
 
 fn toolbar(ui: &mut Ui, panel: &mut PanelContext<'_>) {
@@ -54,14 +58,15 @@ fn toolbar(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     ui.weak("from");
     choice(ui, panel, "Start from", take.as_deref().unwrap_or(FRESH_WORLD), takes);
     if ui.add_enabled(goal.is_some(), egui::Button::new("Find routes")).clicked() {
-        panel.request(Request::Begin(Work::Routes));
+        panel.request(Request::Begin(USUAL_SEARCH));
     }
-    if routes.last.is_some() {
+    if routes.last.is_some() && routes.job.is_none() {
         if ui.button("Clear").on_hover_text("Takes the routes off the map").clicked() {
             panel.request(Request::ClearRoutes);
         }
         if routes.is_outdated(project) {
-            ui.label(RichText::new("Out of date").small().color(panel.colours.warning));
+            let warning = RichText::new("Out of date").small().color(panel.colours.warning);
+            ui.add(Label::new(warning).extend());
         }
     }
 }
@@ -90,20 +95,22 @@ fn outcome(ui: &mut Ui, panel: &mut PanelContext<'_>, last: &RouteOutcome) {
     let goal = last.project.name_of(&Symbol::new(Kind::Marker, last.goal.as_str()));
     match &last.result {
         Ok(RouteReport::Found(routes)) => {
-            let title = format!("{} to {goal}", counted(routes.len(), "unseen route"));
+            let so_far = if panel.routes.job.is_some() { " so far" } else { "" };
+            let title = format!("{} to {goal}{so_far}", counted(routes.len(), "unseen route"));
             ui.label(RichText::new(title).font(font::strong()));
             for (position, own) in routes.iter().enumerate() {
                 ui.push_id(position, |ui| route(ui, panel, last, position, own));
             }
         }
-        Ok(RouteReport::NotFound(failure)) => {
+        Ok(report @ RouteReport::NotFound(failure)) => {
             let title = RichText::new(format!("No unseen route to {goal} was found"));
             ui.label(title.font(font::strong()).color(panel.colours.error));
-            no_route(ui, panel, failure);
+            no_route(ui, panel, failure, report.may_gain_from_more_search() && !last.was_thorough);
         }
         Err(error) => {
-            let text = RichText::new(format!("The search could not begin: {error}."));
-            ui.add(Label::new(text.color(panel.colours.error)).wrap());
+            let words = format!("The search could not begin: {error}.");
+            let words = widgets::prose(ui, &words, |text| text.color(panel.colours.error));
+            ui.add(Label::new(words).wrap());
         }
     }
 }
@@ -144,13 +151,17 @@ fn route(
     });
 }
 
-fn no_route(ui: &mut Ui, panel: &mut PanelContext<'_>, failure: &NoRoute) {
+fn no_route(ui: &mut Ui, panel: &mut PanelContext<'_>, failure: &NoRoute, offers_more: bool) {
     for sentence in &failure.explanation {
-        ui.add(Label::new(sentence).wrap());
+        ui.add(Label::new(widgets::prose(ui, sentence, |text| text)).wrap());
     }
     ui.horizontal_wrapped(|ui| {
         if failure.best_attempt.is_some() && ui.button("Watch the best try").clicked() {
             panel.request(Request::WatchRoute(0));
+        }
+        let help = "Searches again, and tries much longer before it gives up";
+        if offers_more && ui.button("Search harder").on_hover_text(help).clicked() {
+            panel.request(Request::Begin(Work::Routes { is_thorough: true }));
         }
         for symbol in failure.blockers.iter().chain(&failure.locked_doors) {
             if let Some(address) = panel.project.address_of(symbol)

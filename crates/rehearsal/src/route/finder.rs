@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use greenroom_director::handles::ActorIx;
 use greenroom_director::stage::Interactable;
-use greenroom_model::Symbol;
 use greenroom_model::language::Awareness;
 use greenroom_model::units::Seconds;
 use greenroom_world::Spot;
@@ -16,13 +15,24 @@ use super::proof::prove;
 use super::situation::{Errand, locked_doors, walls};
 use super::start::Start;
 use super::timing::{Effort, Setback, Timing, search};
-use super::{NoRoute, NoRouteReason, Route, RouteReport};
-use crate::format::{metres, rounded};
+use super::{NoRoute, NoRouteReason, Route, RouteConfig, RouteReport};
+use crate::format::{listed, metres, rounded};
 
 /// The effort for one way.
 const NARROW: Effort = Effort { cells: 30, cell: 1.5, patience: Seconds(60.0) };
 /// The efforts for the whole level, if no single way has worked, each with its number of plans.
 const WIDE: [(Effort, usize); 2] = [
+    (Effort { cells: 120, cell: 1.5, patience: Seconds(90.0) }, 2),
+    (Effort { cells: 45, cell: 0.8, patience: Seconds(180.0) }, 1),
+];
+/// These take their place if every way leads through a place that is always watched. The player
+/// may still slip across it or make the guard turn, and the guard may leave after the forecast.
+const WATCHED: [(Effort, usize); 2] = [
+    (Effort { cells: 120, cell: 1.5, patience: Seconds(15.0) }, 1),
+    (Effort { cells: 15, cell: 1.5, patience: Seconds(180.0) }, 1),
+];
+/// These take their place in a thorough search.
+const THOROUGH: [(Effort, usize); 2] = [
     (Effort { cells: 120, cell: 1.5, patience: Seconds(120.0) }, 4),
     (Effort { cells: 450, cell: 0.8, patience: Seconds(180.0) }, 2),
 ];
@@ -41,6 +51,7 @@ struct Shape {
 /// The state of one search for routes.
 struct Finder<'a> {
     start: &'a Start<'a>,
+    on_route: &'a dyn Fn(Vec<Route>),
     routes: Vec<(Route, Shape)>,
     searches: u64,
     /// The failed search that came nearest to the goal, and the errand that it was on.
@@ -50,9 +61,14 @@ struct Finder<'a> {
 }
 
 /// Returns `None` if it is cancelled.
-pub(super) fn find<'a>(start: &'a Start<'a>, wanted: usize) -> Option<RouteReport> {
-    let (routes, blockers) = (Vec::new(), BTreeMap::new());
-    let mut finder = Finder { start, routes, searches: 0, furthest: None, blockers, error: None };
+pub(super) fn find<'a>(
+    start: &'a Start<'a>,
+    config: &RouteConfig,
+    on_route: &'a dyn Fn(Vec<Route>),
+) -> Option<RouteReport> {
+    let (routes, blockers, wanted) = (Vec::new(), BTreeMap::new(), config.routes.max(1));
+    let mut finder =
+        Finder { start, on_route, routes, searches: 0, furthest: None, blockers, error: None };
     let world = start.run.simulation().world();
     let changes = start.run.trace().iter().filter_map(|entry| start.awareness_in(entry, world));
     finder.blockers.extend(changes.filter(|own| own.1 == Awareness::Seen).map(|own| (own.0, 1)));
@@ -64,24 +80,27 @@ pub(super) fn find<'a>(start: &'a Start<'a>, wanted: usize) -> Option<RouteRepor
     if plans.plans.is_empty() && plans.is_complete {
         return Some(walled_off(start, &plans, &guide));
     }
-    finder.try_single_ways(&guide, wanted.max(1))?;
-    for (effort, count) in WIDE {
-        if finder.routes.is_empty() {
-            for way in guide.cheapest(count, &Penalties::default())? {
-                if finder.routes.len() < wanted.max(1) {
-                    finder.try_way(&way, effort)?;
-                    start.meter.add(0.2 / count as f64)?;
-                }
-            }
-        }
+    let is_watched = guide.is_every_way_watched()?;
+    let ways = wanted.saturating_mul(WAYS_FOR_A_ROUTE).saturating_add(SPARE_WAYS);
+    finder.try_single_ways(&guide, if is_watched { 1 } else { ways }, wanted)?;
+    if finder.routes.is_empty() {
+        let efforts = match (config.is_thorough, is_watched) {
+            (true, _) => THOROUGH,
+            (false, true) => WATCHED,
+            (false, false) => WIDE,
+        };
+        finder.try_the_whole_level(&guide, efforts, wanted)?;
     }
-    let mut routes = Vec::from_iter(finder.routes.drain(..).map(|(route, _)| route));
-    routes.sort_by_key(|route| route.time);
+    let routes = finder.quickest_first();
     Some(if !routes.is_empty() {
         RouteReport::Found(routes)
     } else if plans.plans.is_empty() {
         finder
             .gave_up("The search gave up, since there are too many things to use to try them all.")
+    } else if is_watched {
+        finder.gave_up(
+            "The goal is not walled off, but every way to it is watched, so the search gave up.",
+        )
     } else {
         finder
             .gave_up("The goal is not walled off, but the search gave up. A route may still exist.")
@@ -89,9 +108,8 @@ pub(super) fn find<'a>(start: &'a Start<'a>, wanted: usize) -> Option<RouteRepor
 }
 
 impl Finder<'_> {
-    fn try_single_ways(&mut self, guide: &Guide<'_>, wanted: usize) -> Option<()> {
+    fn try_single_ways(&mut self, guide: &Guide<'_>, rounds: usize, wanted: usize) -> Option<()> {
         let (mut penalties, mut tried) = (Penalties::default(), Vec::new());
-        let rounds = wanted.saturating_mul(WAYS_FOR_A_ROUTE).saturating_add(SPARE_WAYS);
         for _ in 0..rounds {
             self.start.meter.add(0.6 / rounds as f64)?;
             let Some(mut way) = guide.cheapest(1, &penalties)?.pop() else { break };
@@ -113,6 +131,33 @@ impl Finder<'_> {
         Some(())
     }
 
+    /// Goes on to the next effort only if the one before it has found nothing.
+    fn try_the_whole_level(
+        &mut self,
+        guide: &Guide<'_>,
+        efforts: [(Effort, usize); 2],
+        wanted: usize,
+    ) -> Option<()> {
+        for (effort, count) in efforts {
+            for way in guide.cheapest(count, &Penalties::default())? {
+                if self.routes.len() < wanted {
+                    self.try_way(&way, effort)?;
+                    self.start.meter.add(0.2 / count as f64)?;
+                }
+            }
+            if !self.routes.is_empty() {
+                break;
+            }
+        }
+        Some(())
+    }
+
+    fn quickest_first(&self) -> Vec<Route> {
+        let mut routes = Vec::from_iter(self.routes.iter().map(|(route, _)| route.clone()));
+        routes.sort_by_key(|route| route.time);
+        routes
+    }
+
     /// Returns the leg and the place at which the player got stuck, if it did.
     fn try_way(&mut self, way: &Way<'_>, effort: Effort) -> Option<Option<(usize, usize)>> {
         self.searches += 1;
@@ -122,6 +167,7 @@ impl Finder<'_> {
                     let shape = Shape::of(way, proof.spots.into_iter().step_by(5).collect());
                     if self.routes.iter().all(|(_, other)| self.differ(&shape, other)) {
                         self.routes.push((proof.route, shape));
+                        (self.on_route)(self.quickest_first());
                     }
                 }
                 Some(None)
@@ -177,7 +223,8 @@ impl Finder<'_> {
         let blockers = blockers.iter().map(|(guard, _)| start.symbol(Interactable::Actor(*guard)));
         let blockers = Vec::from_iter(blockers);
         if !blockers.is_empty() {
-            explanation.push(format!("The way is blocked by {}.", names(&blockers, start)));
+            explanation
+                .push(format!("The way is blocked by {}.", listed(&blockers, start.run.project())));
         }
         explanation
             .extend(self.error.map(|error| format!("Some tries ended in an error: {error}.")));
@@ -229,7 +276,7 @@ fn walled_off(start: &Start<'_>, plans: &Plans, guide: &Guide<'_>) -> RouteRepor
         },
     ];
     if !locked_doors.is_empty() {
-        let doors = names(&locked_doors, start);
+        let doors = listed(&locked_doors, start.run.project());
         explanation.push(format!("Nothing that the player can use unlocks {doors}."));
     }
     RouteReport::NotFound(Box::new(NoRoute {
@@ -251,13 +298,4 @@ fn as_far_as(spot: Spot, target: Interactable, start: &Start<'_>) -> String {
         None => format!("on the way to {name}"),
     };
     format!("as far as ({}, {}), {gap}", rounded(spot.at.x), rounded(spot.at.y))
-}
-
-/// Words such as `Ann, Bob and Cat`.
-fn names(symbols: &[Symbol], start: &Start<'_>) -> String {
-    let names = Vec::from_iter(symbols.iter().map(|own| start.run.project().name_of(own)));
-    match names.split_last() {
-        Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
-        Some(_) | None => names.concat(),
-    }
 }

@@ -102,7 +102,7 @@ impl Penalties {
     }
 }
 
-/// The distances from the errands of some links, under one set of penalties.
+/// The distances from the errands of some links, under one set of weights.
 type KnownDistances = HashMap<usize, Arc<[Option<Distance>]>>;
 
 /// Finds ways for plans. It works out the ground of a situation when it first needs it.
@@ -172,15 +172,35 @@ impl<'a> Guide<'a> {
     /// The `count` cheapest ways, each of another plan. Returns `None` if it is cancelled.
     pub fn cheapest(&self, count: usize, penalties: &Penalties) -> Option<Vec<Way<'_>>> {
         let (mut known, mut ways) = (KnownDistances::new(), Vec::<Way<'_>>::new());
+        let weight = |ground: &Ground, place: usize| {
+            let penalty = penalties.0.get(&Penalties::square(&ground.roadmap, place));
+            Some(ground.exposure[place].weight() * (1.0 + penalty.unwrap_or(&0.0)))
+        };
         for plan in &self.plans.plans {
             self.start.meter.add(0.0)?;
             if ways.get(count - 1).is_none_or(|last| self.least_cost(plan) < last.cost) {
-                ways.extend(self.way(plan, penalties, &mut known));
+                ways.extend(self.way(plan, weight, &mut known));
                 ways.sort_by(|one, other| one.cost.total_cmp(&other.cost));
                 ways.truncate(count);
             }
         }
         Some(ways)
+    }
+
+    /// Whether no plan has a way round the places that are watched all the time. Returns `None` if
+    /// it is cancelled.
+    pub fn is_every_way_watched(&self) -> Option<bool> {
+        let weight = |ground: &Ground, place: usize| {
+            (!ground.exposure[place].is_always_seen()).then_some(1.0)
+        };
+        let mut known = KnownDistances::new();
+        for plan in &self.plans.plans {
+            self.start.meter.add(0.0)?;
+            if self.way(plan, weight, &mut known).is_some() {
+                return Some(false);
+            }
+        }
+        Some(true)
     }
 
     /// No way for the plan costs less than this.
@@ -195,22 +215,20 @@ impl<'a> Guide<'a> {
         costs.sum()
     }
 
+    /// A metre at a place costs its `weight`, and a place with no weight is avoided.
     fn way(
         &self,
         plan: &Plan,
-        penalties: &Penalties,
+        weight: impl Fn(&Ground, usize) -> Option<f64>,
         known: &mut KnownDistances,
     ) -> Option<Way<'_>> {
         let (mut from, mut legs) = (self.start.spot.at, Vec::new());
         for &link in plan {
             let Link { from: situation, errand, lands, .. } = self.plans.links[link];
             let ground = self.ground(situation);
-            let distances = known.entry(link).or_insert_with(|| {
-                self.distances(link, |place| {
-                    let penalty = penalties.0.get(&Penalties::square(&ground.roadmap, place));
-                    Some(ground.exposure[place].weight() * (1.0 + penalty.unwrap_or(&0.0)))
-                })
-            });
+            let distances = known
+                .entry(link)
+                .or_insert_with(|| self.distances(link, |place| weight(ground, place)));
             let first = ground.roadmap.place_at(from, self.plans.situations[situation].walls())?;
             let path = std::iter::successors(Some(first), |place| distances[*place]?.next);
             let (path, length) = (Vec::from_iter(path), distances[first]?);

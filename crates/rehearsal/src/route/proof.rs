@@ -12,7 +12,7 @@ use super::moves::ARRIVED;
 use super::orders::Order;
 use super::start::{Start, hostiles};
 use super::timing::Attempt;
-use super::{CloseCall, Route, Stop, StopKind, Trail};
+use super::{CloseCall, Route, Stop, StopKind, Trail, close_call};
 use crate::TakeRun;
 use crate::format::rounded;
 use crate::quest::Playthrough;
@@ -145,24 +145,10 @@ impl Watch {
         if !world.now().0.is_multiple_of(interval) {
             return;
         }
-        for &(guard, seen_above) in limits.iter().filter(|(guard, _)| *guard != start.player) {
-            let score = world.score(guard, start.player);
-            let is_closer =
-                |call: &CloseCall| score.total - seen_above > call.score - call.seen_above;
-            if let Some((body, player)) = world.body(guard).zip(world.body(start.player))
-                && world.character_of(body).hostile
-                && score.terms.is_ok()
-                && self.closest_call.as_ref().is_none_or(is_closer)
-            {
-                self.closest_call = Some(CloseCall {
-                    guard: start.symbol(Interactable::Actor(guard)),
-                    at: world.now(),
-                    location: start.location(player.spot),
-                    guard_at: body.spot.at,
-                    score: score.total,
-                    seen_above,
-                });
-            }
+        for &(guard, seen_above) in limits {
+            let record = self.closest_call.as_ref();
+            let call = close_call::nearer_than(record, guard, seen_above, world, start);
+            self.closest_call = call.or(self.closest_call.take());
         }
     }
 

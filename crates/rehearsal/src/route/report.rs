@@ -5,7 +5,7 @@ use greenroom_model::ids::MapId;
 use greenroom_model::units::Ticks;
 use greenroom_model::{Project, Symbol};
 
-use crate::format::{metres, rounded};
+use crate::format::{listed, metres, rounded};
 use crate::quest::Playthrough;
 
 /// The routes that were found, or why there are none.
@@ -22,6 +22,11 @@ impl RouteReport {
             Self::Found(routes) => routes,
             Self::NotFound(_) => &[],
         }
+    }
+
+    /// Whether the search tried and gave up, so that a thorough one might still find a route.
+    pub fn may_gain_from_more_search(&self) -> bool {
+        matches!(self, Self::NotFound(failure) if failure.best_attempt.is_some())
     }
 }
 
@@ -87,6 +92,12 @@ pub struct CloseCall {
     pub location: Location,
     /// Where the guard was, on the same map.
     pub guard_at: DVec2,
+    /// Whether sight adds to the score. Otherwise the guard can only hear the player.
+    pub is_in_sight: bool,
+    /// How much nearer to the guard the player would have been detected. There is none if no point
+    /// between the two would do.
+    pub metres_to_spare: Option<f64>,
+    /// The guard's score for the player, before it is rounded.
     pub score: f64,
     /// The score above which the guard would have seen the player.
     pub seen_above: f64,
@@ -98,18 +109,27 @@ impl Route {
         format!("{} s, {}", rounded(self.time.seconds().0), metres(self.trail.metres().round()))
     }
 
-    /// A sentence about the closest call.
+    /// Some sentences about the closest call, and about the guards who notice the player.
     pub fn risk(&self, project: &Project) -> String {
         let Some(call) = &self.closest_call else {
             return "No hostile actor is ever in range.".to_owned();
         };
+        let (sight, sense) =
+            if call.is_in_sight { ("in sight", "seen") } else { ("out of sight", "found") };
+        let margin = match call.metres_to_spare {
+            Some(spare) => format!("and would be {sense} {} nearer", metres(spare)),
+            None => "and would be safe even nearer".to_owned(),
+        };
+        let noticed = match &self.noticed_by[..] {
+            [] => "Nobody notices the player.".to_owned(),
+            [only] => format!("{} notices the player.", project.name_of(only)),
+            several => format!("{} notice the player.", listed(several, project)),
+        };
         format!(
-            "Closest call: {} at {} s, {} away, scores {} and would see above {}.",
-            project.name_of(&call.guard),
+            "Closest call: at {} s, the player is {sight} {} from {}, {margin}. {noticed}",
             rounded(call.at.seconds().0),
             metres(call.guard_at.distance(call.location.at)),
-            rounded(call.score),
-            rounded(call.seen_above),
+            project.name_of(&call.guard),
         )
     }
 }

@@ -28,6 +28,8 @@ const TRIES: usize = 4;
 const LONGEST: Seconds = Seconds(900.0);
 /// A guard blocks the way if it sees players who are less than this many metres behind the furthest.
 const AT_THE_FRONT: f64 = 4.0;
+/// A guard does not block the way if another sees those players more than this many times as often.
+const RARELY: usize = 4;
 
 /// How hard one search tries.
 #[derive(Clone, Copy)]
@@ -143,6 +145,8 @@ pub(super) fn search(
             *blockers.entry(guard).or_default() += count;
         }
     }
+    let most = blockers.values().copied().max().unwrap_or(0);
+    blockers.retain(|_, count| *count * RARELY >= most);
     Some(Timing::Stuck(Setback { attempt, outlook, blockers, error }))
 }
 
@@ -276,7 +280,11 @@ impl Mover<'_> {
                 }
                 has_fired |= matches!(entry.event, Event::Trigger { .. });
                 if let Event::Error { message } = entry.event {
-                    return Err(Loss::Error(message));
+                    // A player on the move takes one more step before it halts, which may carry it
+                    // out of reach. That is a bad move, and no fault of the project.
+                    let spot = world.body(self.start.player).ok_or(Loss::Other)?.spot;
+                    let is_a_miss = matches!(order, Some(Order::Use(target)) if !world.can_reach_from(spot, target));
+                    return Err(if is_a_miss { Loss::Other } else { Loss::Error(message) });
                 }
             }
             if let Some(attacker) = world.opponent(self.start.player) {

@@ -1,16 +1,16 @@
 //! Explains a condition part by part, with the facts that decide each part.
 
 use greenroom_director::stage::{FAR, Place};
-use greenroom_director::{ConditionResult, Evaluation, Value};
+use greenroom_director::{ConditionResult, Evaluation, Event, Value};
 use greenroom_model::definitions::Function;
-use greenroom_model::language::{Operator, Question, Term, TermKind, quote};
+use greenroom_model::language::{Awareness, Operator, Question, Term, TermKind, quote};
 use greenroom_model::units::TimeOfDay;
 use greenroom_model::{Address, Fault, Kind, Symbol};
 use indexmap::IndexSet;
 
 use super::{Explainer, Explanation};
 use crate::effects::thing_named_by;
-use crate::format::rounded_apart_from;
+use crate::format::{away, rounded, rounded_apart_from};
 use crate::previews;
 use crate::terms::{asks, is_comparison, numbers_in};
 
@@ -91,6 +91,10 @@ impl<'a> ConditionPart<'a> {
             (TermKind::Ask(Question::Distance, _), Ok(Value::Number(metres))) => {
                 self.distance_fact(*metres)
             }
+            (TermKind::Ask(Question::Fighting, _), Ok(value)) if value.is_true() => {
+                let cause = self.fight_cause().map(|cause| format!(": {cause}"));
+                format!("{text} is true{}", cause.unwrap_or_default())
+            }
             (TermKind::Ask(Question::Hour, _), Ok(Value::Number(hour))) => {
                 // The margin keeps 8.35 from coming out a minute early.
                 let time = TimeOfDay::from_minutes((hour * 60.0 + 1e-6) as u16);
@@ -108,6 +112,40 @@ impl<'a> ConditionPart<'a> {
 
     fn rounded(self, number: f64) -> String {
         rounded_apart_from(number, &numbers_in(self.whole)).to_string()
+    }
+
+    /// Who fights the actor of a `fighting`. If a sighting has just begun the fight, this says who
+    /// saw the actor, and where. The fight's noise may draw others at once, so the first one counts.
+    fn fight_cause(self) -> Option<String> {
+        let Ok(Value::Place(Place::Actor(actor))) = self.parts().next()?.reading.value else {
+            return None;
+        };
+        let (explainer, world) = (self.explainer, self.explainer.world());
+        let actors = &explainer.program().names.actors;
+        let spotter = explainer.0.latest().iter().find_map(|entry| match &entry.event {
+            Event::Awareness { actor: observer, target, state: Awareness::Seen, .. }
+                if target == actors.id(actor) =>
+            {
+                actors.find(observer).filter(|observer| world.attacks(*observer, actor))
+            }
+            _ => None,
+        });
+        let other = spotter.or(world.opponent(actor))?;
+        let (name, other_name) = (explainer.name(actor), explainer.name(other));
+        if !world.attacks(other, actor) {
+            return Some(format!("{name} attacks {other_name}"));
+        } else if spotter.is_none() {
+            return Some(format!("{other_name} attacks {name}"));
+        }
+        let (spot, from) = (world.body(actor)?.spot, world.body(other)?.spot);
+        let is_by_sight = world.score(other, actor).terms.is_ok_and(|terms| terms.sight > 0.0);
+        Some(format!(
+            "{other_name} {} {name} at ({}, {}), from {}, and attacks",
+            if is_by_sight { "sees" } else { "hears" },
+            rounded(spot.at.x),
+            rounded(spot.at.y),
+            away(spot.distance(from)),
+        ))
     }
 
     /// How far apart the two places of a `distance` are, or why that cannot be measured.

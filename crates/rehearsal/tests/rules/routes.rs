@@ -1,5 +1,6 @@
 //! The route finder: what it finds, what it proves, and what it says when there is no route.
 
+use std::cell::RefCell;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use greenroom_director::Event;
@@ -9,6 +10,7 @@ use greenroom_model::{Project, Symbol};
 use greenroom_rehearsal::TakeRun;
 use greenroom_rehearsal::route::{
     NoRoute, NoRouteReason, Route, RouteConfig, RouteError, RouteReport, StopKind, find_routes,
+    find_routes_one_by_one,
 };
 
 use crate::builder::ProjectBuilder;
@@ -120,6 +122,99 @@ fn both_ways_round_a_ring_are_found_and_a_new_guard_closes_only_one() {
 }
 
 #[test]
+fn a_take_that_a_new_guard_closes_says_who_saw_the_player_and_where() {
+    let corridor = || level(&format!("interior: true, light: 100, walls: [{CORRIDOR}]"));
+    let route = routes(&corridor().project(), "field.east", 1).remove(0);
+    let guarded = corridor().actor("cat", (10, 0), &guard(180));
+    let failure = play(&guarded.project(), &route.playthrough.take).failures()[0].to_string();
+    assert!(
+        failure.ends_with(
+            "at 0 s, when fighting(player) is true: Cat sees Player at (0, 0), from 10 m away, and attacks"
+        ),
+        "{failure}"
+    );
+}
+
+#[test]
+fn the_closest_call_says_how_much_nearer_the_player_would_have_been_seen() {
+    // Ann looks at the goal from the east, in a light that is too dim for her to see that far.
+    let with_ann_at = |x: f64| {
+        let hall =
+            r#"Wall(id: "hall", closed: true, points: [(-1, -1), (30, -1), (30, 1), (-1, 1)])"#;
+        let scenery = format!("interior: true, light: 60, walls: [{hall}]");
+        level(&scenery).actor("ann", (x, 0), &guard(180)).project()
+    };
+    let project = with_ann_at(22.0);
+    let route = routes(&project, "field.east", 1).remove(0);
+    let call = route.closest_call.as_ref().expect("Ann is in range");
+    let spare = call.metres_to_spare.expect("she would see a nearer player");
+    assert!(call.is_in_sight && call.score < call.seen_above && spare > 1.0, "{call:?}");
+    let risk = route.risk(&project);
+    assert!(risk.contains("in sight") && risk.contains("from Ann, and would be seen"), "{risk}");
+    let passes = |x| play(&with_ann_at(x), &route.playthrough.take).failures().is_empty();
+    assert!(passes(22.0 - spare + 0.3) && !passes(22.0 - spare - 0.3), "{call:?}");
+}
+
+#[test]
+fn each_route_is_reported_as_soon_as_it_is_proved() {
+    let (project, config) = (level(RING).project(), config("field.corner", 6));
+    let (calls, reports) = (AtomicUsize::new(0), RefCell::new(Vec::new()));
+    let progress = |_| Some(_ = calls.fetch_add(1, Ordering::Relaxed));
+    let on_route = |routes| reports.borrow_mut().push((calls.load(Ordering::Relaxed), routes));
+    let report = find_routes_one_by_one(&project, &config, &progress, &on_route);
+    let [(first, one), (second, both)] = &reports.take()[..] else { panic!("two routes") };
+    assert!(first < second && one.len() == 1 && both.contains(&one[0]));
+    assert_eq!(report, Some(Ok(RouteReport::Found(both.clone()))));
+}
+
+/// A corridor with a bend. Ann looks along the part that holds the goal.
+fn bend(ann: &str) -> Project {
+    keep(
+        r#"light: 100, markers: [Marker(id: "goal", at: (2, 3)), Marker(id: "post", at: (2, 4.5)), Marker(id: "away", at: (2, 9))],
+        walls: [Wall(id: "bend", closed: true, points: [(-0.5, -0.5), (2.5, -0.5), (2.5, 10), (1.5, 10), (1.5, 0.5), (-0.5, 0.5)])]"#,
+        &format!(
+            r#"Actor(id: "ann", character: "guard", at: (2, 4.5), facing: 270, {ann}), Actor(id: "bob", character: "guard", at: (9, 9))"#
+        ),
+    )
+}
+
+#[test]
+fn a_goal_that_is_always_watched_is_given_up_sooner_unless_the_search_is_thorough() {
+    let turns = |is_thorough| {
+        let (calls, config) = (AtomicUsize::new(0), config("keep.goal", 1));
+        let progress = |_| Some(_ = calls.fetch_add(1, Ordering::Relaxed));
+        let report = find_routes(&bend(""), &RouteConfig { is_thorough, ..config }, &progress);
+        let Some(Ok(RouteReport::NotFound(failure))) = report else { panic!("{report:?}") };
+        assert!(failure.explanation[0].contains("every way to it is watched"), "{failure:?}");
+        calls.into_inner()
+    };
+    assert!(turns(false) < turns(true));
+}
+
+#[test]
+fn the_player_outwaits_a_guard_who_watches_the_goal_for_two_minutes() {
+    let rounds = r#"routine: [Task(id: "rounds", package: Patrol(route: ["keep.post", "keep.away"], pause: 120))]"#;
+    assert!(routes(&bend(rounds), "keep.goal", 1)[0].time.seconds().0 > 120.0);
+}
+
+#[test]
+fn a_search_reports_the_projects_errors_but_not_its_own_misses() {
+    let explanation = |on_use: &str| {
+        let triggers = format!(
+            r#"triggers: [Trigger(id: "take", on: Use("keep.key"), run: "flag = true; {on_use}")]"#
+        );
+        let ann = r#"Actor(id: "ann", character: "guard", at: (10.8, 0), facing: 180)"#;
+        // The key is barely within reach at the start, so some players step away as they use it.
+        let hall = LOCKED.replace("(-8, 0)", "(-2.9, 0)");
+        let project = keep(&format!("light: 100, {hall}, {triggers}"), ann);
+        no_route(&project, "keep.goal").explanation.join(" ")
+    };
+    let (sound, faulty) = (explanation("n = 1"), explanation("n = 1 / n"));
+    assert!(sound.contains("blocked by Ann") && !sound.contains("error"), "{sound}");
+    assert!(faulty.contains("ended in an error"), "{faulty}");
+}
+
+#[test]
 fn a_take_fails_if_a_new_wall_keeps_the_player_from_arriving() {
     let route =
         routes(&level(&format!("walls: [{CORRIDOR}]")).project(), "field.east", 1).remove(0);
@@ -203,11 +298,7 @@ fn a_route_leads_through_a_door_to_another_map() {
 
 #[test]
 fn a_search_that_gives_up_names_the_guard_in_the_way() {
-    let project = keep(
-        r#"light: 100, markers: [Marker(id: "goal", at: (2, 3))],
-        walls: [Wall(id: "bend", closed: true, points: [(-0.5, -0.5), (2.5, -0.5), (2.5, 5), (1.5, 5), (1.5, 0.5), (-0.5, 0.5)])]"#,
-        r#"Actor(id: "ann", character: "guard", at: (2, 4.5), facing: 270), Actor(id: "bob", character: "guard", at: (9, 9))"#,
-    );
+    let project = bend("");
     let failure = no_route(&project, "keep.goal");
     assert_eq!((failure.reason, ids(&failure.blockers)), (NoRouteReason::GaveUp, vec!["ann"]));
     assert!(failure.furthest.at.x > 0.5 && failure.furthest.at.y < 2.5, "{failure:?}");

@@ -87,8 +87,7 @@ impl Labels {
         for (at, words, colour) in self.remarks.take().into_iter().take(MOST_BUBBLES * 2) {
             let text =
                 canvas.painter.layout_no_wrap(words, font::caption(), panel.colours.on_accent);
-            let rect = Align2::LEFT_CENTER
-                .anchor_size(at + vec2(size::ACTOR + 8.0, 0.0), text.size() + vec2(8.0, 3.0));
+            let rect = beside(at, text.size() + vec2(8.0, 3.0), canvas.transform.rect);
             if remarked.iter().any(|other: &Rect| other.intersects(rect)) {
                 continue;
             }
@@ -124,6 +123,18 @@ impl Labels {
             }
         }
     }
+}
+
+/// A place to the right of a point, or else to its left. It lies in the window if the point does.
+fn beside(at: Pos2, extent: Vec2, window: Rect) -> Rect {
+    let gap = vec2(size::ACTOR + 8.0, 0.0);
+    let right = Align2::LEFT_CENTER.anchor_size(at + gap, extent);
+    if !window.contains(at) {
+        return right;
+    }
+    let fits = right.right() <= window.right();
+    let rect = if fits { right } else { Align2::RIGHT_CENTER.anchor_size(at - gap, extent) };
+    Rect::from_center_size(widgets::within(window.shrink2(extent / 2.0), rect.center()), extent)
 }
 
 /// Draws a bubble above its speaker, or below if that hides less, and clear of other bubbles.
