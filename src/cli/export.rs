@@ -1,3 +1,4 @@
+mod compact;
 mod film;
 mod frames;
 mod json;
@@ -33,6 +34,8 @@ pub enum Export {
     Storyboard(film::FilmArgs),
     /// Export a cutscene or a scene as a video: .gif, or .mp4 or .webm with sound if ffmpeg is installed
     Video(film::FilmArgs),
+    /// Export the whole project as one small file that a game loads fast
+    Compact(compact::CompactArgs),
     /// Export the whole project as one JSON file, for a game engine or another tool
     Json(json::JsonArgs),
     /// Export the JSON Schema of the file that `export json` writes
@@ -70,6 +73,7 @@ impl Export {
             Self::Still(arguments) => arguments.execute(),
             Self::Storyboard(arguments) => arguments.execute(Product::Storyboard),
             Self::Video(arguments) => arguments.execute(Product::Video),
+            Self::Compact(arguments) => arguments.execute(),
             Self::Json(arguments) => arguments.execute(),
             Self::Schema(schema) => schema.execute(),
         }

@@ -11,6 +11,7 @@ mod keys;
 mod projects;
 mod requests;
 mod saving;
+mod shipping;
 mod sound;
 mod transfers;
 

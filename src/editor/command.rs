@@ -64,6 +64,7 @@ commands! {
         ExportVideo "Export a video…", ExportStoryboard "Export a storyboard…", ExportStill "Export a still…";
         ExportLines "Export lines for translators…", ImportLines "Import translated lines…",
         ExportScreenplay "Export a recording script…", AttachRecordings "Attach recordings…";
+        ExportCompact "Export for a game…";
         Quit "Quit" (CMD Q);
     }
     "Edit" {

@@ -5,6 +5,7 @@ mod attributes;
 mod branching_files;
 mod check;
 mod choosing;
+mod compact;
 mod contract;
 mod fmt_and_rename;
 mod fountain;

@@ -31,6 +31,7 @@ fn the_examples_run() {
         "docs/first-scene.md",
         "docs/contract.md",
         "docs/writing.md",
+        "docs/shipping.md",
         "docs/installing.md",
     ] {
         let (demo, commands) = (Demo::new(), examples(&page(path)));

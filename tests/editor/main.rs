@@ -52,6 +52,7 @@ mod screenplays;
 mod script;
 mod script_branches;
 mod script_logic;
+mod shipping;
 mod stealth;
 mod story;
 mod timeline;

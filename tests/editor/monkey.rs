@@ -30,7 +30,7 @@ fn every_entry_of_the_menus_has_an_effect() {
         One tick forward|One tick forward|One tick back|Save this run|Rehearse|Changes since|The last rehearsal|Routes|Play the world|Stop|Play Supper|Stop|Project name|Settings|Routines and|Story graph|Welcome|\
         Enlarge or restore|Enlarge or restore|Take or release control|Stop|New scene|New cutscene|New map|New quest|New character|\
         Go to anything|All commands|Help with|Manual|Close this|Maximise or restore|Maximise or restore|Keys and|Questions and|About|Check a cutscene|Import a cutscene|Import a screenplay|Import a Tiled|Import Skyrim|Import Yarn|\
-        The game's q|Cast list|Search and|Lines and|Export lines|Import translated|Export a recording|Attach rec|Script|Save a copy|Save|New project|Open project|Quit";
+        The game's q|Cast list|Search and|Lines and|Export lines|Import translated|Export a recording|Attach rec|Export for a game|Script|Save a copy|Save|New project|Open project|Quit";
     // The Play menu shares its label with the button, and lies between these two.
     let play = designer.rect("View").center().lerp(designer.rect("Help").center(), 0.5);
     let menus = ["File", "Edit", "View", "Help"].map(|menu| designer.rect(menu).center());

@@ -2,7 +2,8 @@
 
 use std::fmt;
 use std::ops::Index;
-use std::sync::Arc;
+use std::panic::RefUnwindSafe;
+use std::sync::{Arc, OnceLock};
 
 use typed_index_collections::{TiSlice, TiVec};
 
@@ -10,15 +11,32 @@ use typed_index_collections::{TiSlice, TiVec};
 /// fast in a large project as in a small one.
 #[derive(Clone)]
 pub struct PatchedTable<K, V> {
-    shared: Arc<TiSlice<K, V>>,
+    shared: Rows<K, V>,
     own: Vec<(K, V)>,
     len: usize,
+}
+
+/// The shared rows of a table.
+#[derive(Clone)]
+enum Rows<K, V> {
+    Ready(Arc<TiSlice<K, V>>),
+    /// The function makes each row when that is first used.
+    OnDemand(Arc<[OnceLock<Box<V>>]>, Arc<dyn Fn(K) -> V + Send + Sync + RefUnwindSafe>),
 }
 
 impl<K: Copy + PartialEq + From<usize>, V> PatchedTable<K, V>
 where
     usize: From<K>,
 {
+    /// A table whose rows are made when they are first used. `make` must not use this table.
+    pub(crate) fn on_demand(
+        len: usize,
+        make: impl Fn(K) -> V + Send + Sync + RefUnwindSafe + 'static,
+    ) -> Self {
+        let rows = (0..len).map(|_| OnceLock::new()).collect();
+        Self { shared: Rows::OnDemand(rows, Arc::new(make)), own: Vec::new(), len }
+    }
+
     pub fn keys(&self) -> impl ExactSizeIterator<Item = K> + use<K, V> {
         (0..self.len).map(K::from)
     }
@@ -42,22 +60,34 @@ where
     type Output = V;
 
     fn index(&self, key: K) -> &V {
-        let own = self.own.iter().find(|(other, _)| *other == key);
-        own.map_or_else(|| &self.shared[key], |(_, value)| value)
+        if let Some((_, value)) = self.own.iter().find(|(other, _)| *other == key) {
+            return value;
+        }
+        match &self.shared {
+            Rows::Ready(rows) => &rows[key],
+            Rows::OnDemand(rows, make) => {
+                rows[usize::from(key)].get_or_init(|| Box::new(make(key)))
+            }
+        }
     }
 }
 
 impl<K, V> From<TiVec<K, V>> for PatchedTable<K, V> {
     fn from(rows: TiVec<K, V>) -> Self {
-        Self { len: rows.len(), shared: rows.into_boxed_slice().into(), own: Vec::new() }
+        Self {
+            len: rows.len(),
+            shared: Rows::Ready(rows.into_boxed_slice().into()),
+            own: Vec::new(),
+        }
     }
 }
 
 impl<K: fmt::Debug, V: fmt::Debug> fmt::Debug for PatchedTable<K, V> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("PatchedTable")
-            .field("shared", &&self.shared.raw)
-            .field("own", &self.own)
-            .finish()
+        let shared: &dyn fmt::Debug = match &self.shared {
+            Rows::Ready(rows) => &&rows.raw,
+            Rows::OnDemand(rows, _) => rows,
+        };
+        f.debug_struct("PatchedTable").field("shared", shared).field("own", &self.own).finish()
     }
 }

@@ -11,6 +11,7 @@ mod lock;
 mod preview;
 mod quest;
 mod scene;
+mod scene_table;
 mod speakers;
 mod story;
 mod text;
@@ -124,7 +125,7 @@ impl Program {
             actor_names: Arc::new(speakers::actor_names(project, &names, language)),
             variables: Arc::new(manifest.variables.values().map(Value::from).collect()),
             // Code may name the phases of any scene, so all are outlined before one is linked.
-            scenes: TiVec::from_iter(project.files_of(FileKind::Scene).map(Scene::outline)).into(),
+            scenes: scene_table::outlines(project),
             quests: TiVec::new().into(),
             opening_quests: Arc::default(),
             cutscenes: Arc::default(),
@@ -140,9 +141,7 @@ impl Program {
             names,
         };
         let linker = |file| Linker::of_file(&program, project, file);
-        let scenes = project.files_of(FileKind::Scene).zip(program.scenes.iter());
-        let scenes: TiVec<_, _> =
-            scenes.map(|(file, (_, outline))| outline.link(&linker(file), language)).collect();
+        let scenes = scene_table::link(&program, project, language);
         let mut quests: TiVec<_, _> = project
             .files_of(FileKind::Quest)
             .map(|file| Quest::link(&linker(file), language))
@@ -160,11 +159,9 @@ impl Program {
                 barks.insert((character.into(), comment), speech);
             }
         }
-        for (index, scene) in scenes.iter_enumerated() {
-            if let Some(quest) = scene.quest.filter(|_| scene.begin_on_quest_start) {
-                let quest: &mut Quest = &mut quests[quest];
-                quest.opening_scenes.push(index);
-            }
+        for (scene, quest) in scene_table::opening_scenes(&scenes, &program.names, project) {
+            let quest: &mut Quest = &mut quests[quest];
+            quest.opening_scenes.push(scene);
         }
         let mut triggers = TiVec::new();
         let mut add_triggers = |file, quest| -> Arc<[TriggerIx]> {
@@ -183,6 +180,8 @@ impl Program {
             opening_quests: opening_quests.map(|(quest, _)| quest).collect(),
             named_pairs: project
                 .files()
+                // A scene that asks about awareness is never packed.
+                .filter(|file| file.packed().is_none())
                 .flat_map(|file| NamedPair::all_in(&linker(file)))
                 .collect(),
             locks: Arc::new(
@@ -191,7 +190,7 @@ impl Program {
                     .flat_map(|file| Lock::all_in(&linker(file)))
                     .collect(),
             ),
-            scenes: scenes.into(),
+            scenes,
             quests: quests.into(),
             cutscenes: Arc::new(cutscenes),
             stories: Arc::new(stories),

@@ -110,6 +110,14 @@ pub(crate) fn alone(source: &mut Source) {
     }
 }
 
+/// Fills in only what a file declares, which is much less work than [`alone`] does.
+pub(crate) fn declarations_of(content: &Content, source: &mut Source) {
+    let root = content.document().and_then(|document| document.root().ok());
+    if let Some((root, shape)) = root.zip(source.path.kind().shape()) {
+        declarations::collect(root, shape, source);
+    }
+}
+
 /// Whether a path under `audio/` is that of a sound in the folder of one of the project's languages.
 fn is_a_dub(project: &Project, audio: &str) -> bool {
     let is_a_language = |code| project.file_with_id(crate::FileKind::Translation, code).is_some();

@@ -38,7 +38,7 @@ pub use history::{
     HistorySnapshot, RecoveryConflict, Reload, UnsavedFile,
 };
 pub use problem::{Fault, Problem, ProblemCode, Severity};
-pub use project::{BrokenFiles, Localization, NewerFormat, Project, ProjectFile};
+pub use project::{BrokenFiles, Localization, NewerFormat, PackedFile, Project, ProjectFile};
 pub use rename::{RenameError, Renaming};
 pub use scope::Scope;
 pub use suggest::did_you_mean;

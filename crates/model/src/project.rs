@@ -6,6 +6,7 @@ mod languages;
 mod lookup;
 mod near_names;
 mod openings;
+mod packed;
 mod source;
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
@@ -19,6 +20,7 @@ use crate::{Content, FORMAT, FileKind, FilePath, Kind, Problem, Symbol};
 pub use broken::BrokenFiles;
 pub use languages::Localization;
 use near_names::NearNames;
+pub use packed::PackedFile;
 pub use source::ProjectFile;
 pub(crate) use source::{Item, Source};
 
@@ -52,8 +54,12 @@ impl Project {
     pub fn new(files: impl IntoIterator<Item = (FilePath, Content)>) -> Result<Self, NewerFormat> {
         let mut project = Self::default();
         project.update(files.into_iter().map(|(path, content)| (path, Some(content))));
-        let manifest = project.file(&FilePath::project()).and_then(ProjectFile::document);
-        manifest.and_then(NewerFormat::of).map_or(Ok(project), Err)
+        project.refusing_newer_format()
+    }
+
+    fn refusing_newer_format(self) -> Result<Self, NewerFormat> {
+        let manifest = self.file(&FilePath::project()).and_then(ProjectFile::document);
+        manifest.and_then(NewerFormat::of).map_or(Ok(self), Err)
     }
 
     /// Whether both are the same snapshot. This compares pointers, so it suits a cache.

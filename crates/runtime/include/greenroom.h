@@ -256,6 +256,9 @@ struct GreenroomProject *greenroom_project_from_files(const struct GreenroomFile
 // Takes the text that `greenroom export json` wrote.
 struct GreenroomProject *greenroom_project_from_json(const char *json);
 
+// Loads the file that `greenroom export compact` wrote. No pointer to the bytes is kept.
+struct GreenroomProject *greenroom_project_from_compact(const uint8_t *bytes, size_t length);
+
 // A second project, with the lines and voices of one of the first's languages.
 struct GreenroomProject *greenroom_project_in_language(const struct GreenroomProject *project,
                                                        const char *language);

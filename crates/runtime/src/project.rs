@@ -60,6 +60,14 @@ impl Project {
         Self::link(greenroom_json::read(json).map_err(unreadable)?, None)
     }
 
+    /// Loads the file that `greenroom export compact` wrote. This is the fastest way to load, and
+    /// takes the least memory, because each scene and each language is read when it is first used.
+    ///
+    /// A file that is damaged, or that a later release wrote, is refused.
+    pub fn from_compact(bytes: &[u8]) -> Result<Self, Error> {
+        Self::link(greenroom_compact::read(bytes).map_err(unreadable)?, None)
+    }
+
     /// The same project with the lines and voices of one of its [`languages`](Self::languages).
     /// Letter case does not matter, and `_` counts as `-`. A language falls back to a more general
     /// one, as `de-DE` does to `de`. A line that has no translation is said as it was written.

@@ -102,6 +102,7 @@ impl Editor {
             PathPurpose::Check => self.check_contract(path)?,
             PathPurpose::Import(format) => self.offer_import(format, path)?,
             PathPurpose::Export { replaces } => self.export(path, replaces)?,
+            PathPurpose::ExportCompact { replaces } => self.export_compact(path, replaces)?,
         }
         Ok(())
     }

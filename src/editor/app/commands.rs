@@ -46,6 +46,7 @@ impl Editor {
             }
             Command::Import(format) => self.prompt(PathPurpose::Import(format)),
             Command::CheckCutscene => self.prompt(PathPurpose::Check),
+            Command::ExportCompact => self.begin_compact_export(),
             Command::ExportCutscene => self.begin_export(),
             Command::ExportVideo => self.open_film_prompt(Product::Video),
             Command::ExportStoryboard => self.open_film_prompt(Product::Storyboard),

@@ -72,12 +72,16 @@ impl Editor {
         }
     }
 
+    /// Asks whether to write over a file. If the user agrees, the path is used for `purpose`.
+    pub(super) fn ask_to_replace(&mut self, path: &Path, purpose: PathPurpose) {
+        let again = DialogAnswer::Folder(purpose, path.to_owned());
+        let lines = vec![format!("{} exists already.", path.display())];
+        self.show_report(format!("Replace {}?", name(path)), lines, Some(("Replace", again)));
+    }
+
     pub(super) fn export(&mut self, path: &Path, replaces: bool) -> Result<(), FolderError> {
         if path.is_file() && !replaces {
-            let again =
-                DialogAnswer::Folder(PathPurpose::Export { replaces: true }, path.to_owned());
-            let lines = vec![format!("{} exists already.", path.display())];
-            self.show_report(format!("Replace {}?", name(path)), lines, Some(("Replace", again)));
+            self.ask_to_replace(path, PathPurpose::Export { replaces: true });
         } else if let Some(Export { json, left_out }) = self.export_current_cutscene() {
             write_export(
                 self.session.store.folder.as_ref(),

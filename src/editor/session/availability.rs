@@ -90,6 +90,7 @@ impl Session {
             | Command::ImportLines
             | Command::ExportScreenplay
             | Command::AttachRecordings
+            | Command::ExportCompact
             | Command::Quit
             | Command::Paste
             | Command::SelectAll

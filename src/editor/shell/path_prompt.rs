@@ -19,6 +19,9 @@ pub enum PathPurpose {
     Export {
         replaces: bool,
     },
+    ExportCompact {
+        replaces: bool,
+    },
 }
 
 impl PathPurpose {
@@ -33,7 +36,7 @@ impl PathPurpose {
             Self::Import(format) => {
                 format.info().extensions.map_or(PathKind::Folder, PathKind::File)
             }
-            Self::Export { .. } => PathKind::NewFile,
+            Self::Export { .. } | Self::ExportCompact { .. } => PathKind::NewFile,
         }
     }
 }
@@ -82,6 +85,11 @@ impl PathPrompt {
             PathPurpose::Export { .. } => {
                 ("Export this cutscene", "The cutscene is written as contract JSON.", "Export")
             }
+            PathPurpose::ExportCompact { .. } => (
+                "Export for a game",
+                "The project is written as one compact file, without its notes, comments and takes.",
+                "Export",
+            ),
         }
     }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use greenroom_document::{Document, Path, Span};
 use indexmap::IndexMap;
 
-use super::openings;
+use super::{PackedFile, openings};
 use crate::check::{self, CheckResults};
 use crate::definitions::{Actor, Definition, FileDefinition, Fill, Scene, ValueType, Variable};
 use crate::language::{AlertLevel, Awareness, Code, Command, Question, Statement, Term};
@@ -36,7 +36,7 @@ pub(crate) struct Source {
     /// The game's own functions. They are apart from `items`, since one may share a variable's id.
     pub functions: IndexMap<Box<str>, Item>,
     /// What phases and options with no name are called, where their ids will not do.
-    openings: HashMap<Box<str>, Box<str>>,
+    pub openings: HashMap<Box<str>, Box<str>>,
     /// The phases that `jump_to` commands name, as they are written.
     pub jump_targets: BTreeSet<Box<str>>,
     /// The actors that `spawn` declares.
@@ -45,6 +45,8 @@ pub(crate) struct Source {
     pub started_quests: BTreeSet<Box<str>>,
     /// What is wrong with the file, whatever the others say.
     pub faults: Vec<Fault>,
+    /// The file's text, if it is read only on demand. Only `path` is filled in then.
+    pub packed: Option<Box<PackedFile>>,
 }
 
 /// A fact about a name that other files can depend on. They are checked again when it changes.
@@ -86,7 +88,16 @@ impl Export<'_> {
 
 impl Source {
     pub fn read(path: FilePath, content: Content) -> Self {
-        let mut source = Self {
+        let mut source = Self::unread(path, content);
+        check::alone(&mut source);
+        if let Some(Definition::Scene(scene)) = &source.definition {
+            source.openings = openings::of(scene);
+        }
+        source
+    }
+
+    pub(super) fn unread(path: FilePath, content: Content) -> Self {
+        Self {
             path,
             content,
             definition: None,
@@ -99,17 +110,13 @@ impl Source {
             spawned: Vec::new(),
             started_quests: BTreeSet::new(),
             faults: Vec::new(),
-        };
-        check::alone(&mut source);
-        if let Some(Definition::Scene(scene)) = &source.definition {
-            source.openings = openings::of(scene);
+            packed: None,
         }
-        source
     }
 
     /// Whether the file should hold a definition, but none could be decoded.
     pub fn is_broken(&self) -> bool {
-        self.definition.is_none() && self.path.kind().shape().is_some()
+        self.definition.is_none() && self.packed.is_none() && self.path.kind().shape().is_some()
     }
 
     /// The table that holds the items of a kind.
@@ -199,7 +206,7 @@ impl ProjectFile {
 
     /// The name that the editor shows for the file.
     pub fn name(&self) -> String {
-        match &self.source.name {
+        match &self.declarations().name {
             Some(name) => name.to_string(),
             None if self.path().kind().shape().is_none() => self.id().to_owned(),
             None => ids::display_name(self.id()),
@@ -221,12 +228,12 @@ impl ProjectFile {
 
     /// `None` if the file is of another kind, or cannot be decoded.
     pub fn definition<T: FileDefinition>(&self) -> Option<&Arc<T>> {
-        T::from_definition(self.source.definition.as_ref()?)
+        T::from_definition(self.any_definition()?)
     }
 
     /// Whether the file holds a definition of any kind.
     pub fn is_decoded(&self) -> bool {
-        self.source.definition.is_some()
+        self.any_definition().is_some()
     }
 
     /// The definition, if all its values are in range. Its references may still dangle.
@@ -276,16 +283,16 @@ impl ProjectFile {
 
     /// The kind of the item with this id, if the file has one.
     pub fn item_kind(&self, id: &str) -> Option<Kind> {
-        self.source.item(id).map(|item| item.kind)
+        self.declarations().item(id).map(|item| item.kind)
     }
 
     pub fn item_ids(&self, kind: Kind) -> impl Iterator<Item = &str> {
-        self.source.item_ids(kind)
+        self.declarations().item_ids(kind)
     }
 
     /// What the editor calls an item of this file.
     pub fn item_name(&self, id: &str) -> String {
-        let name = self.source.item(id).and_then(|item| item.name.as_deref());
+        let name = self.declarations().item(id).and_then(|item| item.name.as_deref());
         let name = name.or_else(|| Some(&**self.source.openings.get(id)?));
         name.map_or_else(|| ids::display_name(id), str::to_owned)
     }
@@ -300,9 +307,14 @@ impl ProjectFile {
         self.document().is_none_or(|document| document.text().contains(word))
     }
 
+    /// The actors that the file declares with `spawn`.
+    pub fn spawned(&self) -> &[Box<str>] {
+        &self.source.spawned
+    }
+
     /// Whether an item has a name besides its id.
     pub fn has_name(&self, id: &str) -> bool {
-        self.source.item(id).is_some_and(|item| item.name.is_some())
+        self.declarations().item(id).is_some_and(|item| item.name.is_some())
     }
 
     /// The id of a scene's quest. In a file with a syntax error, it is the text after `quest:`.
@@ -316,16 +328,16 @@ impl ProjectFile {
     }
 
     pub(crate) fn quest(&self) -> Option<&str> {
-        self.source.quest.as_deref()
+        self.declarations().quest.as_deref()
     }
 
     /// A file that cannot be decoded gets the benefit of the doubt for an id that it mentions,
     /// so that one missing comma or misspelt field is one problem, and not one for each reference.
     pub(crate) fn may_declare(&self, kind: Kind, id: &str) -> bool {
-        if let Some(declared) = self.source.table(kind).get(id) {
+        if let Some(declared) = self.declarations().table(kind).get(id) {
             return declared.kind == kind;
         }
-        let Some(document) = self.document() else { return true };
+        let Some(document) = self.document() else { return self.packed().is_none() };
         let mentions = || document.text().contains(&format!("\"{id}\""));
         match document.root() {
             // References to these kinds name their file, so no other file's mistake is hidden.

@@ -59,6 +59,19 @@ pub unsafe extern "C" fn greenroom_project_from_json(json: *const c_char) -> *mu
     })
 }
 
+/// Loads the file that `greenroom export compact` wrote. No pointer to the bytes is kept.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn greenroom_project_from_compact(
+    bytes: *const u8,
+    length: usize,
+) -> *mut GreenroomProject {
+    guard(|| {
+        // SAFETY: the terms of the interface.
+        let bytes = unsafe { slice(bytes, length, "bytes") }?;
+        Ok(hand_over(GreenroomProject(Project::from_compact(bytes)?)))
+    })
+}
+
 /// A second project, with the lines and voices of one of the first's languages.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn greenroom_project_in_language(

@@ -1,5 +1,6 @@
 //! The runtime as a game uses it.
 
+mod compact;
 mod directing;
 mod doors;
 mod header;
