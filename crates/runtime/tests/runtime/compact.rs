@@ -248,3 +248,13 @@ fn damage_that_the_checksum_misses_neither_panics_nor_takes_much_memory() {
     assert!(outcomes.iter().all(|count| *count > 10), "{outcomes:?}");
     assert!(refusal(&sealed(&[5, 0, 0, 0, 0xff, 0xff, 0xff, 0xff, 0])).contains("damaged"));
 }
+
+/// This file stands for what games have shipped. It is never made again.
+#[test]
+fn the_first_compact_export_still_plays() {
+    let project = Project::from_compact(include_bytes!("kept/demo.greenroom")).unwrap();
+    let mut simulation = Simulation::new(&project.in_language("de").unwrap(), 3, 8.0).unwrap();
+    simulation.command("gold = 3; start_quest(toll)").unwrap();
+    let events = Vec::from_iter((0..300).flat_map(|_| simulation.step()));
+    assert_eq!(lines(&events)[1], "Ich besitze ganze 3 Münzen.");
+}
