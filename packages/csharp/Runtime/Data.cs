@@ -3,6 +3,8 @@
 using System;
 using System.Collections.Concurrent;
 using System.Collections.Generic;
+using System.Collections.ObjectModel;
+using System.Text;
 
 namespace Greenroom
 {
@@ -13,6 +15,8 @@ namespace Greenroom
     internal readonly struct Data
     {
         private static readonly ConcurrentDictionary<string, byte[]> Keys = new ConcurrentDictionary<string, byte[]>();
+        private static readonly IReadOnlyDictionary<string, string> NoTexts =
+            new ReadOnlyDictionary<string, string>(new Dictionary<string, string>());
 
         private readonly IntPtr pointer;
 
@@ -34,6 +38,19 @@ namespace Greenroom
         public bool Flag => Native.greenroom_flag(pointer, null);
 
         public string Json => Utf8.Decode(Native.greenroom_json(pointer));
+
+        /// <summary>A record whose fields are all texts. The C interface lists a record's keys only in its JSON.</summary>
+        public IReadOnlyDictionary<string, string> Texts
+        {
+            get
+            {
+                var (json, at) = (Json, 0);
+                Dictionary<string, string>? texts = null;
+                while (NextString(json, ref at) is string key && NextString(json, ref at) is string text)
+                    (texts ??= new Dictionary<string, string>())[key] = text;
+                return texts ?? NoTexts;
+            }
+        }
 
         public IReadOnlyList<T> List<T>(Func<Data, T> read)
         {
@@ -62,5 +79,27 @@ namespace Greenroom
         /// <summary>Does the same for a call that may return nothing without failing.</summary>
         public static T? TakeIfAny<T>(IntPtr owned, Func<Data, T> read) where T : class =>
             owned == IntPtr.Zero && Native.greenroom_last_error() == IntPtr.Zero ? null : Take(owned, read);
+
+        private static string? NextString(string json, ref int at)
+        {
+            var start = json.IndexOf('"', at);
+            if (start < 0) return null;
+            var text = new StringBuilder();
+            for (at = start + 1; json[at] != '"'; at++)
+            {
+                text.Append(json[at] != '\\' ? json[at] : json[++at] switch
+                {
+                    'b' => '\b',
+                    'f' => '\f',
+                    'n' => '\n',
+                    'r' => '\r',
+                    't' => '\t',
+                    'u' => (char)Convert.ToUInt16(json.Substring((at += 4) - 3, 4), 16),
+                    var itself => itself,
+                });
+            }
+            at++;
+            return text.ToString();
+        }
     }
 }

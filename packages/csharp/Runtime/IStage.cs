@@ -15,7 +15,7 @@ namespace Greenroom
         /// </summary>
         ulong Begin(Order order);
 
-        /// <summary>Says how far the package with this ticket has come.</summary>
+        /// <summary>Says how far a package has come, or a line after <see cref="Director.LetStageEndLines"/>.</summary>
         Status GetStatus(ulong ticket);
 
         /// <summary>Freezes an order while its scene is paused, or lets it go on.</summary>
@@ -35,6 +35,12 @@ namespace Greenroom
 
         /// <summary>Takes note that a scene has taken an actor, or with null has let it go.</summary>
         void Engage(string actor, Engagement? engagement) { }
+
+        /// <summary>
+        /// Says where a marker, given as <c>map.marker</c>, is in your own level. With null, the marker is where its
+        /// map has it. A cutscene asks about each of its markers as it starts.
+        /// </summary>
+        MapPose? FindMarker(string marker) => null;
     }
 
     /// <summary>The facts about an actor that may pause or end its scene. By default, all are false.</summary>

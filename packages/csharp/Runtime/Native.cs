@@ -58,6 +58,8 @@ namespace Greenroom
             return bytes;
         }
 
+        public static byte[]? EncodeIfAny(string? text, string parameter) => text == null ? null : Encode(text, parameter);
+
         public static unsafe string Decode(IntPtr text)
         {
             if (text == IntPtr.Zero) return "";

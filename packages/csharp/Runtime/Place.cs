@@ -60,6 +60,7 @@ namespace Greenroom
     public sealed partial class MapPose
     {
         /// <summary>A pose with these fields, with which a stage can answer a query.</summary>
-        public MapPose(string map, double x, double y, double facing = 0) => (Map, X, Y, Facing) = (map, x, y, facing);
+        public MapPose(string map, double x, double y, double facing = 0, double z = 0) =>
+            (Map, X, Y, Facing, Z) = (map, x, y, facing, z);
     }
 }

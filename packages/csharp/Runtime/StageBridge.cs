@@ -24,6 +24,7 @@ namespace Greenroom
         private static readonly GreenroomStage.Hold HoldCallback = OnHold;
         private static readonly GreenroomStage.Release ReleaseCallback = OnRelease;
         private static readonly GreenroomStage.Engage EngageCallback = OnEngage;
+        private static readonly GreenroomStage.Marker MarkerCallback = OnMarker;
 
         private readonly IStage stage;
         private readonly Pins texts = new Pins();
@@ -54,6 +55,7 @@ namespace Greenroom
             hold = Marshal.GetFunctionPointerForDelegate(HoldCallback),
             release = Marshal.GetFunctionPointerForDelegate(ReleaseCallback),
             engage = Marshal.GetFunctionPointerForDelegate(EngageCallback),
+            marker = Marshal.GetFunctionPointerForDelegate(MarkerCallback),
         };
 
         /// <summary>Ends a call into the native library, and returns the first exception that the stage threw in it.</summary>
@@ -71,6 +73,15 @@ namespace Greenroom
         private static byte Byte(bool flag) => flag ? (byte)1 : (byte)0;
 
         private void Keep(Exception exception) => thrown ??= ExceptionDispatchInfo.Capture(exception);
+
+        private void Write(MapPose pose, GreenroomAnswer* result)
+        {
+            result->map = texts.Add(pose.Map, nameof(pose.Map));
+            result->x = pose.X;
+            result->y = pose.Y;
+            result->z = pose.Z;
+            result->facing = pose.Facing;
+        }
 
         [MonoPInvokeCallback(typeof(GreenroomStage.Situation))]
         private static void OnSituation(IntPtr user, IntPtr actor, GreenroomSituation* result)
@@ -103,13 +114,7 @@ namespace Greenroom
                 result->flag = Byte(answer.Amount != 0);
                 result->number = answer.Amount;
                 if (answer.Word != null) result->word = bridge.texts.Add(answer.Word, nameof(answer));
-                if (answer.Where is MapPose pose)
-                {
-                    result->map = bridge.texts.Add(pose.Map, nameof(pose.Map));
-                    result->x = pose.X;
-                    result->y = pose.Y;
-                    result->facing = pose.Facing;
-                }
+                if (answer.Where != null) bridge.Write(answer.Where, result);
                 return 1;
             }
             catch (Exception exception)
@@ -180,6 +185,23 @@ namespace Greenroom
                 Of(user).stage.Engage(Utf8.Decode(actor), data.Exists ? new Engagement(data) : null);
             }
             catch (Exception exception) { Of(user).Keep(exception); }
+        }
+
+        [MonoPInvokeCallback(typeof(GreenroomStage.Marker))]
+        private static byte OnMarker(IntPtr user, IntPtr marker, GreenroomAnswer* result)
+        {
+            var bridge = Of(user);
+            try
+            {
+                var pose = bridge.stage.FindMarker(Utf8.Decode(marker));
+                if (pose != null) bridge.Write(pose, result);
+                return Byte(pose != null);
+            }
+            catch (Exception exception)
+            {
+                bridge.Keep(exception);
+                return 0;
+            }
         }
     }
 

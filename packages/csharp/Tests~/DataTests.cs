@@ -22,6 +22,7 @@ namespace Greenroom.Tests
             }
             else if (json.ValueKind == JsonValueKind.Number) Check.Equal(json.GetDouble(), copy is Value value ? value.Number : Convert.ToDouble(copy));
             else if (json.ValueKind != JsonValueKind.Object) Check.Equal(Plain(json.ToString()), Plain($"{copy}"));
+            else if (copy is IReadOnlyDictionary<string, string> texts) Check.Same(json.Deserialize<Dictionary<string, string>>(), texts);
             else
             {
                 foreach (var field in json.EnumerateObject())

@@ -16,16 +16,13 @@ namespace Greenroom.Tests
 
         public static void EachWayOfLoadingPlaysTheSame()
         {
-            var files = Directory.GetFiles("tollgate", "*", SearchOption.AllDirectories)
-                .ToDictionary(path => Path.GetRelativePath("tollgate", path).Replace('\\', '/'), File.ReadAllBytes);
             var expected = Toll(Demo.Project);
             Check.Has(expected, "Nobody crosses for free.");
-            Check.Same(expected, Toll(Project.FromFiles(files)));
+            Check.Same(expected, Toll(Demo.With()));
             Check.Same(expected, Toll(Project.FromJson(File.ReadAllText("tollgate.json"))));
 
             Check.Equal(0, Demo.Project.Errors.Count);
-            files["scenes/broken.ron"] = System.Text.Encoding.UTF8.GetBytes("Scene(");
-            Check.Has(Project.FromFiles(files).Errors, "scenes/broken.ron:1:");
+            Check.Has(Demo.With(("scenes/broken.ron", "Scene(")).Errors, "scenes/broken.ron:1:");
         }
 
         public static void AProjectGivesItsLanguagesNamesAndPlaces()

@@ -1,7 +1,9 @@
 using System;
 using System.Collections.Generic;
+using System.IO;
 using System.Linq;
 using System.Reflection;
+using System.Text;
 
 namespace Greenroom.Tests
 {
@@ -66,6 +68,15 @@ namespace Greenroom.Tests
         public static Project Project => project ??= Project.Open("tollgate");
         static Project? project;
 
+        /// <summary>The demo with some files added or replaced.</summary>
+        public static Project With(params (string Path, string Text)[] changes)
+        {
+            var files = Directory.GetFiles("tollgate", "*", SearchOption.AllDirectories)
+                .ToDictionary(path => Path.GetRelativePath("tollgate", path).Replace('\\', '/'), File.ReadAllBytes);
+            foreach (var (path, text) in changes) files[path] = Encoding.UTF8.GetBytes(text);
+            return Project.FromFiles(files);
+        }
+
         public static List<GameEvent> Play(this Game game, string commands, double seconds = 0.05)
         {
             game.Command(commands);
@@ -80,6 +91,7 @@ namespace Greenroom.Tests
         public Action<object> OnCall = _ => { };
         public Func<Query, Answer> Answers = _ => Answer.Declined;
         public Func<string, Situation> Situations = _ => default;
+        public Func<string, MapPose?> Markers = _ => null;
         public Status Status = Status.Done;
         public Outcome Outcome = Outcome.Done;
         // The tickets need all 64 bits.
@@ -93,6 +105,7 @@ namespace Greenroom.Tests
         public Answer Ask(Query query) => Note(query, Answers(query));
         public Outcome Perform(Directive directive) => Note(directive, Outcome);
         public void Engage(string actor, Engagement? engagement) => Note($"engage {actor} {engagement?.ToString() ?? "null"}", 0);
+        public MapPose? FindMarker(string marker) => Note($"marker {marker}", Markers(marker));
 
         T Note<T>(object call, T result)
         {

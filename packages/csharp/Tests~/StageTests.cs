@@ -75,7 +75,7 @@ namespace Greenroom.Tests
 
         public static void AnExceptionFromAnyCallbackIsThrownByTheCallAndLosesNoEvent()
         {
-            foreach (var call in new[] { "situation", "HourQuery", "SneakDirective", "PackageOrder", "SayOrder", "status", "hold", "release", "engage" })
+            foreach (var call in new[] { "situation", "HourQuery", "SneakDirective", "PackageOrder", "SayOrder", "status", "hold", "release", "engage", "marker" })
             {
                 var (stage, thrown, caught) = (new Recorder { Status = Status.Blocked }, new FormatException(call), 0);
                 stage.OnCall = made =>
@@ -91,6 +91,7 @@ namespace Greenroom.Tests
                 {
                     stage.Situations = _ => new Situation { Talking = tick == 5 };
                     if (tick == 10) stage.Status = Status.Done;
+                    if (tick == 590) director.Command("play_cutscene(gate_opens)");
                     try { return director.Step(); }
                     catch (FormatException exception)
                     {

@@ -35,6 +35,7 @@ BY_HAND = {
 SCALARS = {
     "&str": ("string", "Text"),
     "String": ("string", "Text"),
+    "BTreeMap<String, String>": ("IReadOnlyDictionary<string, string>", "Texts"),
     "bool": ("bool", "Flag"),
     "f64": ("double", "Number"),
     "u32": ("int", "Integer"),
@@ -57,7 +58,7 @@ def is_words(item):
 
 def reader(rust, data):
     """The C# type for a Rust type, and the expression that reads one from `data`."""
-    rust = re.sub(r"<'\w+>|'\w+ ", "", rust)
+    rust = re.sub(r"<'\w+>|'\w+ |&?(?:'\w+ )?std::collections::", "", rust)
     if rust in SCALARS:
         return SCALARS[rust][0], f"{data}.{SCALARS[rust][1]}"
     if inner := re.fullmatch(r"Option<(.*)>", rust):

@@ -177,6 +177,10 @@ namespace Greenroom
             Text = data["text"].Text;
             Seconds = data["seconds"].Number;
             Emotion = Words.ToEmotion(data["emotion"].Text);
+            Key = data["key"].Text;
+            Name = data["name"].Text;
+            Audio = data["audio"].Exists ? data["audio"].Text : (string?)null;
+            Extra = data["extra"].Texts;
         }
 
         public string Scene { get; }
@@ -197,7 +201,19 @@ namespace Greenroom
 
         public Emotion Emotion { get; }
 
-        public override string ToString() => Describe.Record("LineEvent", ("Scene", Scene), ("Action", Action), ("Line", Line), ("Actor", Actor), ("Text", Text), ("Seconds", Seconds), ("Emotion", Emotion));
+        /// <summary>The line's id in translation sheets, which is the same in every language.</summary>
+        public string Key { get; }
+
+        /// <summary>The speaker's name, translated.</summary>
+        public string Name { get; }
+
+        /// <summary>The voice file's path under <c>audio/</c>.</summary>
+        public string? Audio { get; }
+
+        /// <summary>The line's <c>Extra</c>.</summary>
+        public IReadOnlyDictionary<string, string> Extra { get; }
+
+        public override string ToString() => Describe.Record("LineEvent", ("Scene", Scene), ("Action", Action), ("Line", Line), ("Actor", Actor), ("Text", Text), ("Seconds", Seconds), ("Emotion", Emotion), ("Key", Key), ("Name", Name), ("Audio", Audio), ("Extra", Extra));
     }
 
     /// <summary>A scene offers the player a choice. The event comes again if the options change, and when the scene

@@ -28,6 +28,7 @@ namespace Greenroom
         public double x;
         public double y;
         public double facing;
+        public double z;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -68,6 +69,9 @@ namespace Greenroom
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         public delegate void Engage(IntPtr user, IntPtr actor, IntPtr engagement);
         public IntPtr engage;
+        [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+        public delegate byte Marker(IntPtr user, IntPtr marker, GreenroomAnswer* answer);
+        public IntPtr marker;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -87,6 +91,26 @@ namespace Greenroom
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern IntPtr greenroom_last_error_kind();
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        [return: MarshalAs(UnmanagedType.I1)]
+        public static extern bool greenroom_add_actor(GameHandle game, byte[]? id, byte[]? name);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        [return: MarshalAs(UnmanagedType.I1)]
+        public static extern bool greenroom_remove_actor(GameHandle game, byte[]? id);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        [return: MarshalAs(UnmanagedType.I1)]
+        public static extern bool greenroom_cast(GameHandle game, byte[]? scene, byte[]? role, byte[]? actor);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        [return: MarshalAs(UnmanagedType.I1)]
+        public static extern bool greenroom_start_quest(GameHandle game, byte[]? quest, IntPtr[] aliases, IntPtr[] actors, UIntPtr count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        [return: MarshalAs(UnmanagedType.I1)]
+        public static extern bool greenroom_fill_alias(GameHandle game, byte[]? quest, byte[]? alias, byte[]? actor);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern IntPtr greenroom_field(IntPtr data, byte[]? path);
@@ -148,6 +172,10 @@ namespace Greenroom
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         [return: MarshalAs(UnmanagedType.I1)]
         public static extern bool greenroom_player_left(GameHandle game, byte[]? map);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        [return: MarshalAs(UnmanagedType.I1)]
+        public static extern bool greenroom_let_stage_end_lines(GameHandle game, [MarshalAs(UnmanagedType.I1)] bool on);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         [return: MarshalAs(UnmanagedType.I1)]

@@ -51,6 +51,10 @@ namespace Greenroom
             Seconds = data["seconds"].Number;
             Audio = data["audio"].Exists ? data["audio"].Text : (string?)null;
             Gaze = new Gaze(data["gaze"]);
+            Key = data["key"].Text;
+            Name = data["name"].Text;
+            Emotion = Words.ToEmotion(data["emotion"].Text);
+            Extra = data["extra"].Texts;
         }
 
         public string Actor { get; }
@@ -66,7 +70,18 @@ namespace Greenroom
 
         public Gaze Gaze { get; }
 
-        public override string ToString() => Describe.Record("SayOrder", ("Actor", Actor), ("Text", Text), ("Seconds", Seconds), ("Audio", Audio), ("Gaze", Gaze));
+        /// <summary>The line's id in translation sheets, which is the same in every language.</summary>
+        public string Key { get; }
+
+        /// <summary>The speaker's name, translated.</summary>
+        public string Name { get; }
+
+        public Emotion Emotion { get; }
+
+        /// <summary>The line's <c>Extra</c>.</summary>
+        public IReadOnlyDictionary<string, string> Extra { get; }
+
+        public override string ToString() => Describe.Record("SayOrder", ("Actor", Actor), ("Text", Text), ("Seconds", Seconds), ("Audio", Audio), ("Gaze", Gaze), ("Key", Key), ("Name", Name), ("Emotion", Emotion), ("Extra", Extra));
     }
 
     /// <summary>Look at something without speaking.</summary>

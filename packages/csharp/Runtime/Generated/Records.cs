@@ -26,7 +26,7 @@ namespace Greenroom
         /// <summary>Metres down on the map.</summary>
         public double Y { get; }
 
-        /// <summary>Metres above the ground.</summary>
+        /// <summary>Metres up, measured as a pose's <c>z</c> is.</summary>
         public double Elevation { get; }
 
         /// <summary>The direction on the map in which the camera looks, in degrees: 0 is right, and 90 is down. If
@@ -254,6 +254,7 @@ namespace Greenroom
             X = data["x"].Number;
             Y = data["y"].Number;
             Facing = data["facing"].Number;
+            Z = data["z"].Number;
         }
 
         /// <summary>The map's id, which is empty in a project that has no map.</summary>
@@ -268,7 +269,10 @@ namespace Greenroom
         /// <summary>The direction in degrees: 0 is right, and 90 is down.</summary>
         public double Facing { get; }
 
-        public override string ToString() => Describe.Record("MapPose", ("Map", Map), ("X", X), ("Y", Y), ("Facing", Facing));
+        /// <summary>Metres up, to the floor that is stood on. This is 0 on the project's maps.</summary>
+        public double Z { get; }
+
+        public override string ToString() => Describe.Record("MapPose", ("Map", Map), ("X", X), ("Y", Y), ("Facing", Facing), ("Z", Z));
     }
 
     /// <summary>One option of a choice, as the player sees it.</summary>

@@ -10,7 +10,6 @@ namespace Greenroom.Samples
         [Tooltip("The demo project, exported as docs/csharp.md describes.")]
         public TextAsset export;
 
-        private Project project;
         private Simulation game;
         private string subtitle = "";
         private bool isTalking;
@@ -25,7 +24,7 @@ namespace Greenroom.Samples
                 enabled = false;
                 return;
             }
-            project = Project.FromJson(export.text);
+            using var project = Project.FromJson(export.text);
             game = new Simulation(project);
         }
 
@@ -36,7 +35,7 @@ namespace Greenroom.Samples
                 switch (happened)
                 {
                     case LineEvent line when line.Scene.StartsWith("yara_", StringComparison.Ordinal):
-                        subtitle = $"{project.FindActorName(line.Actor)}: {line.Text}";
+                        subtitle = $"{line.Name}: {line.Text}";
                         break;
                     case StageEvent:
                         journal = game.GetJournal();
@@ -71,11 +70,7 @@ namespace Greenroom.Samples
             GUI.enabled = true;
         }
 
-        private void OnDestroy()
-        {
-            game?.Dispose();
-            project?.Dispose();
-        }
+        private void OnDestroy() => game?.Dispose();
 
         private void GoAndUse(string target) => game.Command($"teleport(player, {target}); interact({target})");
     }
