@@ -65,10 +65,17 @@ jobs:
     permissions:
       contents: write
     steps:
+      - uses: actions/checkout@v4
       - uses: actions/download-artifact@v4
         with:
           path: dist
           merge-multiple: true
+      - name: "Pack the C# package with the native libraries"
+        run: |
+          mkdir bundles
+          for bundle in dist/*.tar.gz; do tar xzf "$bundle" -C bundles; done
+          unzip -q dist/*.zip -d bundles
+          python3 packages/csharp/Tools~/pack.py "dist/greenroom-$GITHUB_REF_NAME-csharp.tgz" bundles
       - name: Draft the release
         env:
           GH_TOKEN: ${{ github.token }}
