@@ -25,6 +25,13 @@ namespace Greenroom
         public static Project Open(string folder) =>
             new Project(Native.greenroom_project_open(Utf8.Encode(folder, nameof(folder))));
 
+        /// <summary>Loads the file that <c>greenroom export compact</c> wrote. This is the fastest way to load.</summary>
+        public static unsafe Project FromCompact(ReadOnlySpan<byte> bytes)
+        {
+            fixed (byte* first = bytes)
+                return new Project(Native.greenroom_project_from_compact(first, (UIntPtr)bytes.Length));
+        }
+
         /// <summary>Loads the text that <c>greenroom export json</c> wrote.</summary>
         public static Project FromJson(string json) =>
             new Project(Native.greenroom_project_from_json(Utf8.Encode(json, nameof(json))));

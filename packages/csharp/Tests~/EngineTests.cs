@@ -24,7 +24,7 @@ namespace Greenroom.Tests
 
         public static void TheUnitySamplePlaysTheSideQuest()
         {
-            var sample = new Samples.SideQuest { export = new TextAsset { bytes = File.ReadAllBytes("tollgate.json") } };
+            var sample = new Samples.SideQuest { export = new TextAsset { bytes = File.ReadAllBytes("tollgate.bytes") } };
             void Send(string message) =>
                 sample.GetType().GetMethod(message, BindingFlags.Instance | BindingFlags.NonPublic).Invoke(sample, null);
             Send("Start");

@@ -19,6 +19,7 @@ namespace Greenroom.Tests
             var expected = Toll(Demo.Project);
             Check.Has(expected, "Nobody crosses for free.");
             Check.Same(expected, Toll(Demo.With()));
+            Check.Same(expected, Toll(Project.FromCompact(File.ReadAllBytes("tollgate.bytes"))));
             Check.Same(expected, Toll(Project.FromJson(File.ReadAllText("tollgate.json"))));
 
             Check.Equal(0, Demo.Project.Errors.Count);
@@ -41,6 +42,7 @@ namespace Greenroom.Tests
             using var game = new Simulation(Demo.Project);
             Check.Refused(ErrorKind.Project, "nowhere", () => Project.Open("nowhere"));
             Check.Refused(ErrorKind.Project, "", () => Project.FromJson(""));
+            Check.Refused(ErrorKind.Project, "", () => Project.FromCompact(null));
             Check.Refused(ErrorKind.Argument, "xx", () => Demo.Project.InLanguage("xx"));
             Check.Refused(ErrorKind.Argument, "hour", () => new Simulation(Demo.Project, hour: 99));
             Check.Refused(ErrorKind.Code, "silver", () => game.Command("silver = 1"));

@@ -62,6 +62,7 @@ namespace Greenroom.Tests
         public static void ACutscenePlaysAtTheStagesMarkers()
         {
             var stage = new Recorder { Markers = marker => marker == "tollgate.yard" ? new MapPose("tollgate", 100, 200, 45, z: 7) : null };
+            stage.Answers = query => query is PoseQuery ? new MapPose("tollgate", 0, 0) : Answer.Declined;
             using var director = new Director(Demo.Project, stage);
             director.Play("play_cutscene(gate_opens)");
             var pose = director.GetFrame().Cast.Single().Pose;

@@ -8,11 +8,7 @@ namespace UnityEngine
 {
     public class MonoBehaviour { public bool enabled = true; }
 
-    public class TextAsset
-    {
-        public byte[] bytes;
-        public string text => System.Text.Encoding.UTF8.GetString(bytes);
-    }
+    public class TextAsset { public byte[] bytes; }
 
     public class TooltipAttribute : Attribute { public TooltipAttribute(string text) { } }
 
@@ -64,6 +60,6 @@ namespace Godot
 
     public static class FileAccess
     {
-        public static string GetFileAsString(string path) => File.ReadAllText(path.Replace("res://", ""));
+        public static byte[] GetFileAsBytes(string path) => File.ReadAllBytes(path.Replace("res://", ""));
     }
 }

@@ -209,6 +209,9 @@ namespace Greenroom
         public static extern IntPtr greenroom_project_from_json(byte[]? json);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern IntPtr greenroom_project_from_compact(byte* bytes, UIntPtr length);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern IntPtr greenroom_project_in_language(ProjectHandle project, byte[]? language);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]

@@ -7,7 +7,7 @@ namespace Greenroom.Samples
     /// <summary>Plays the side quest of greenroom's demo. It draws itself, so an empty scene will do.</summary>
     public class SideQuest : MonoBehaviour
     {
-        [Tooltip("The demo project, exported as docs/csharp.md describes.")]
+        [Tooltip("The file from `greenroom export compact tollgate --out tollgate.bytes`.")]
         public TextAsset export;
 
         private Simulation game;
@@ -24,7 +24,7 @@ namespace Greenroom.Samples
                 enabled = false;
                 return;
             }
-            using var project = Project.FromJson(export.text);
+            using var project = Project.FromCompact(export.bytes);
             game = new Simulation(project);
         }
 
