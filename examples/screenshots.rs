@@ -1,4 +1,4 @@
-//! Makes the pictures under `screenshots/` again:
+//! Makes the pictures under `screenshots/` again, but for those that `docs/architecture.md` lists:
 //! `cargo run --example screenshots --features screenshots`.
 //! This needs a graphics driver; Mesa's software one will do.
 
@@ -20,10 +20,8 @@ use greenroom::editor::{Editor, Preferences};
 
 fn main() {
     scene();
-    timeline();
     writing();
     rehearsal();
-    dead_end();
     stealth();
     village();
     road();
@@ -124,16 +122,6 @@ fn reports() {
     shoot(&mut designer, "import");
 }
 
-fn timeline() {
-    let mut designer = Designer::with_the_demo();
-    designer.click("Open cutscene The gate opens");
-    designer.click("Script");
-    designer.click("Walk to Arch");
-    designer.fill_in("Playhead", "4.6");
-    designer.wait_until(|designer| designer.sees("Picture"));
-    shoot(&mut designer, "timeline");
-}
-
 /// The toll as it would be if its last phase waited for the carter alone.
 fn rehearsal() {
     let mut designer = Designer::with_the_demo();
@@ -146,17 +134,6 @@ fn rehearsal() {
         designer.settle();
     }
     shoot(&mut designer, "rehearsal");
-}
-
-/// The side quest as it would be if it forgot about Yara's death once the ring is found.
-fn dead_end() {
-    let mut designer = Designer::with_the_demo();
-    designer.go_to("Yara is gone");
-    designer.fill_in("Only if", "stage(keepsake) < 20");
-    designer.click("Rehearse the quest");
-    designer.wait_until(|designer| designer.sees_part("Play: If Yara dies"));
-    designer.click("Show the whole graph");
-    shoot(&mut designer, "dead_end");
 }
 
 fn stealth() {

@@ -9,6 +9,7 @@ mod fmt;
 mod folder;
 mod git;
 mod import;
+mod interruption;
 mod merge;
 mod new;
 mod numbers;

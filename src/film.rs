@@ -4,6 +4,7 @@
 mod aspect;
 mod cast;
 mod ffmpeg;
+mod heading;
 mod location;
 mod reel;
 mod sound;

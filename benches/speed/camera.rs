@@ -11,9 +11,9 @@ use greenroom_files::Folder;
 use greenroom_model::{FileKind, FilePath, Project};
 use greenroom_rehearsal::FirstCut;
 
-use crate::common::{Files, Outcome, timed};
+use crate::common::{Files, Outcome, percentile, timed};
 use crate::table::{Goal, Row};
-use crate::window::{self, Window};
+use crate::window::{self, Frame, Window};
 
 const SCENE: &str = "the_toll";
 const FRAMES: usize = 600;
@@ -48,7 +48,7 @@ fn scrubbing(cut: &FirstCut) -> Outcome<Vec<Row>> {
         frames.iter().flat_map(|own| &own.words).filter(|words| words.ends_with(" m up")).collect();
     assert!(lenses.len() > 2, "only {} shots were seen", lenses.len());
     let mut rows =
-        Vec::from(window::rows("Scrubbing the demo's first cut, with the Viewer", &frames, 1.0));
+        Vec::from(frame_rows("Scrubbing the demo's first cut, with the Viewer", &frames));
 
     window.click("Picture")?;
     window.press(Modifiers::SHIFT, Key::F11);
@@ -57,8 +57,22 @@ fn scrubbing(cut: &FirstCut) -> Outcome<Vec<Row>> {
     window.press(Modifiers::NONE, Key::Space);
     window.pace = window::SIXTY_HERTZ.1;
     let frames = Vec::from_iter((0..FRAMES).map(|_| window.frame(Vec::new())));
-    rows.extend(window::rows("Playing it, with the Viewer maximised", &frames, 1.0));
+    rows.extend(frame_rows("Playing it, with the Viewer maximised", &frames));
     Ok(rows)
+}
+
+/// A frame whose picture has not changed draws nothing, so the slow frames must meet the goal too.
+fn frame_rows(work: &str, frames: &[Frame]) -> [Row; 2] {
+    [(on_these_cores(work), 50), ("The same, 99th percentile".to_owned(), 99)].map(
+        |(work, percent)| {
+            let time = percentile(frames.iter().map(|frame| frame.took), percent);
+            Row::new(work, time, window::SIXTY_HERTZ, Goal::AtMost(1.0))
+        },
+    )
+}
+
+fn on_these_cores(work: &str) -> String {
+    format!("{work}, {} cores", std::thread::available_parallelism().map_or(1, usize::from))
 }
 
 fn exporting(demo: &Project) -> Outcome<Vec<Row>> {
@@ -82,7 +96,12 @@ fn exporting(demo: &Project) -> Outcome<Vec<Row>> {
     written?;
     let real_time = ("real time", Duration::from_secs_f64(seconds));
     Ok(vec![
-        Row::new("Drawing it at 720p, 30 frames a second", drawing, real_time, Goal::Faster(1.0)),
-        Row::new("Exporting it as a 720p GIF", writing, real_time, Goal::None),
+        Row::new(
+            on_these_cores("Drawing it at 720p, 30 frames a second"),
+            drawing,
+            real_time,
+            Goal::Faster(1.0),
+        ),
+        Row::new(on_these_cores("Exporting it as a 720p GIF"), writing, real_time, Goal::None),
     ])
 }

@@ -5,8 +5,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 const STEPS: f32 = 1000.0;
 
-/// Does some work behind a progress bar. The work is never cancelled: Ctrl+C ends the program,
-/// which has written nothing yet.
+/// Does some work behind a progress bar. The bar never cancels the work.
 pub fn with_bar<T: Default>(what: &'static str, work: impl FnOnce(Progress<'_>) -> Option<T>) -> T {
     let style =
         ProgressStyle::with_template("{msg} {bar:40} {percent}%").expect("the template is valid");

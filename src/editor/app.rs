@@ -119,6 +119,7 @@ impl Editor {
         }
         self.font_fallback.update(&ctx, self.session.project());
         let commands = self.read_keys(&ctx);
+        self.session.cutscenes.picture = self.preferences.picture;
         self.session.begin_frame(&ctx);
         self.sync_with_disk(&ctx);
         let (mut requests, colours) = (Vec::new(), theme::colours(&ctx));

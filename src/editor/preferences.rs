@@ -1,4 +1,5 @@
-//! What belongs to the user rather than to a project: name, theme, scale, unit of time and recent projects.
+//! What belongs to the user rather than to a project: name, theme, scale, unit of time, the
+//! Viewer's options and recent projects.
 
 mod time_unit;
 
@@ -7,6 +8,7 @@ use std::path::{Path, PathBuf};
 use greenroom_files::{RecoveryDir, write_atomically};
 use serde::{Deserialize, Serialize};
 
+use crate::film::Aspect;
 pub use time_unit::TimeUnit;
 
 const RECENT_PROJECTS: usize = 8;
@@ -21,12 +23,28 @@ pub struct Preferences {
     pub author: String,
     /// The unit of a cutscene's times.
     pub(super) time_unit: TimeUnit,
+    pub(super) picture: PictureOptions,
     scale: f32,
     /// The projects that were opened, the latest first.
     recent: Vec<PathBuf>,
     /// The file in which the preferences are stored. With none, they last as long as the window.
     #[serde(skip)]
     file: Option<PathBuf>,
+}
+
+/// How the Viewer frames its picture, and what it draws over it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct PictureOptions {
+    pub aspect: Aspect,
+    pub shows_thirds: bool,
+    pub shows_names: bool,
+}
+
+impl Default for PictureOptions {
+    fn default() -> Self {
+        Self { aspect: Aspect::default(), shows_thirds: false, shows_names: true }
+    }
 }
 
 impl Default for Preferences {
@@ -37,6 +55,7 @@ impl Default for Preferences {
             light: false,
             author: login.unwrap_or_default(),
             time_unit: TimeUnit::default(),
+            picture: PictureOptions::default(),
             scale: 1.0,
             recent: Vec::new(),
             file: None,

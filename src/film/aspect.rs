@@ -3,7 +3,17 @@
 use std::fmt;
 
 /// A picture's aspect ratio. It changes how much is seen at the sides, and never from top to bottom.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    clap::ValueEnum,
+    serde::Serialize,
+    serde::Deserialize,
+)]
 pub enum Aspect {
     #[default]
     #[value(name = "16:9")]

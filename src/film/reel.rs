@@ -12,7 +12,7 @@ use greenroom_model::{FileKind, Project};
 use greenroom_rehearsal::FirstCut;
 use greenroom_render::{Picture, Renderer, Scene};
 
-use super::{FilmError, FilmExport, Location, fonts_with, ground_picture};
+use super::{Aspect, FilmError, FilmExport, Location, fonts_with, ground_picture};
 
 /// The pictures of one cutscene.
 pub struct Reel {
@@ -24,6 +24,7 @@ pub struct Reel {
     pub(super) name: String,
     pub(super) size: [u32; 2],
     pub(super) warnings: BTreeSet<String>,
+    aspect: Aspect,
     shows_thirds: bool,
     renderer: Renderer,
     locations: HashMap<MapIx, Location>,
@@ -64,6 +65,7 @@ impl Reel {
             name: file.name(),
             size: export.aspect.size(height),
             warnings: BTreeSet::new(),
+            aspect: export.aspect,
             shows_thirds: export.shows_thirds,
             renderer: Renderer::default(),
             locations: HashMap::new(),
@@ -76,8 +78,12 @@ impl Reel {
     }
 
     pub fn picture(&mut self, tick: f64) -> Picture {
-        let scene = self.scene(&self.sampler.frame(tick));
+        let scene = self.scene(&self.frame(tick));
         self.draw(&scene)
+    }
+
+    pub(super) fn frame(&self, tick: f64) -> Frame {
+        self.sampler.instance().fitted(self.sampler.frame(tick), self.aspect.ratio())
     }
 
     pub(super) fn scene(&mut self, frame: &Frame) -> Scene {

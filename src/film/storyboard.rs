@@ -5,22 +5,25 @@ use std::fmt::{self, Write};
 use std::ops::Range;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use greenroom_director::cutscene::Subtitle;
+use greenroom_director::cutscene::{Frame, Subtitle};
 use greenroom_exchange::screenplay::Escaped;
-use greenroom_model::definitions::{Cutscene, Framing, SceneStep, VisualStep};
+use greenroom_model::definitions::{Cutscene, Map, SceneStep, VisualStep};
 use greenroom_model::ids::RoleId;
 use greenroom_model::units::Ticks;
 use greenroom_model::{Kind, Symbol};
 use greenroom_rehearsal::Progress;
 
-use super::{FilmError, Reel};
+use super::{FilmError, Reel, heading};
 
 /// How many moments of a panel are tried, to find one that is not faded.
 const TRIES: u32 = 9;
 
 /// A camera move or a shot.
 struct Panel {
-    title: String,
+    /// A camera move has no title of its own, and is described by its picture.
+    title: Option<String>,
+    /// The words that name the markers of a camera move.
+    route: String,
     span: Range<Ticks>,
     is_shot: bool,
     /// The stretches of time in which the panel is on screen.
@@ -30,9 +33,10 @@ struct Panel {
 }
 
 impl Panel {
-    fn new(title: String, start: Ticks, length: Ticks, is_shot: bool) -> Self {
+    fn new(title: Option<String>, start: Ticks, length: Ticks, is_shot: bool) -> Self {
         Self {
             title,
+            route: String::new(),
             span: start..start + length,
             is_shot,
             on_screen: Vec::new(),
@@ -52,12 +56,12 @@ pub fn make(reel: &mut Reel, progress: Progress<'_>) -> Result<String, FilmError
     );
     for (index, panel) in panels.iter().enumerate() {
         progress(index as f32 / panels.len() as f32).ok_or(FilmError::Cancelled)?;
-        let frame = reel.sampler.frame(best_moment(reel, panel));
+        let frame = reel.frame(best_moment(reel, panel));
         let mut scene = reel.scene(&frame);
         // The words are beside the picture, and a black picture would say nothing.
         (scene.subtitles, scene.fade) = (Vec::new(), 0.0);
         let png = reel.draw(&scene).to_png().map_err(FilmError::encoding)?;
-        write_panel(&mut page, reel, (index + 1, panel), &png, frame.camera.view.lens())
+        write_panel(&mut page, reel, (index + 1, panel), &png, &frame)
             .map_err(FilmError::encoding)?;
     }
     Ok(page + "</html>\n")
@@ -68,9 +72,11 @@ fn write_panel(
     reel: &Reel,
     (number, panel): (usize, &Panel),
     png: &[u8],
-    lens: f64,
+    frame: &Frame,
 ) -> fmt::Result {
-    let (title, Range { start, end }) = (Escaped(&panel.title), &panel.span);
+    let title = panel.title.clone().unwrap_or_else(|| heading::of_move(reel, frame, &panel.span));
+    let (title, route) = (Escaped(&title), Escaped(&panel.route));
+    let (Range { start, end }, lens) = (&panel.span, frame.camera.view.lens());
     writeln!(
         page,
         "<section>\n<img alt=\"{title}\" src=\"data:image/png;base64,{}\">",
@@ -79,7 +85,7 @@ fn write_panel(
     let hidden = if panel.on_screen.is_empty() { " · never on screen" } else { "" };
     writeln!(
         page,
-        "<div>\n<h2>{number}. {title}</h2>\n<p class=aside>{start} to {end} · {lens:.0} mm{hidden}</p>"
+        "<div>\n<h2>{number}. {title}</h2>\n<p class=aside>{start} to {end} · {lens:.0} mm{route}{hidden}</p>"
     )?;
     let program = reel.sampler.instance().program();
     for (line, is_continued) in &panel.lines {
@@ -100,22 +106,31 @@ fn write_panel(
 
 /// The panels in order of time, each with the lines that are said while it is on screen.
 fn panels(reel: &Reel, cutscene: &Cutscene) -> Vec<Panel> {
-    let marker = |id: &str| reel.project.name_of(&Symbol::new(Kind::Marker, id));
+    // The markers that the editor makes for keys have names that say nothing.
+    let marker = |id: &str| {
+        let (map, own) = id.split_once('.')?;
+        let markers = &reel.project.definition::<Map>(map)?.markers;
+        markers.iter().find(|marker| marker.id.as_str() == own && !marker.for_cutscene)?;
+        Some(reel.project.name_of(&Symbol::new(Kind::Marker, id)))
+    };
     let moves = cutscene.timeline.iter().filter_map(|step| {
         let VisualStep::Camera { from, to, at_ticks, duration_ticks, .. } = step else {
             return None;
         };
-        let title = match from == to {
-            true => format!("Camera at {}", marker(from.as_str())),
-            false => format!("Camera from {} to {}", marker(from.as_str()), marker(to.as_str())),
+        let route = match (marker(from.as_str()), marker(to.as_str())) {
+            (Some(start), _) if from == to => format!(" · at {start}"),
+            (Some(start), Some(end)) => format!(" · from {start} to {end}"),
+            (Some(start), None) => format!(" · from {start}"),
+            (None, Some(end)) => format!(" · to {end}"),
+            (None, None) => String::new(),
         };
-        Some(Panel::new(title, *at_ticks, *duration_ticks, false))
+        Some(Panel { route, ..Panel::new(None, *at_ticks, *duration_ticks, false) })
     });
     let mut panels = Vec::from_iter(moves);
     let has_moves = !panels.is_empty();
     if !has_moves {
         let title = "The camera follows the player".to_owned();
-        panels.push(Panel::new(title, Ticks::ZERO, reel.duration(), false));
+        panels.push(Panel::new(Some(title), Ticks::ZERO, reel.duration(), false));
     }
     panels.extend(cutscene.staging.iter().filter_map(|step| {
         let SceneStep::Shot { at_ticks, duration_ticks, role, other, framing, .. } = step else {
@@ -129,8 +144,8 @@ fn panels(reel: &Reel, cutscene: &Cutscene) -> Vec<Panel> {
                 None,
             ))
         };
-        let title = shot_title(*framing, &name(role)?, other.as_ref().and_then(name));
-        Some(Panel::new(title, *at_ticks, *duration_ticks, true))
+        let title = heading::of_shot(*framing, &name(role)?, other.as_ref().and_then(name));
+        Some(Panel::new(Some(title), *at_ticks, *duration_ticks, true))
     }));
     panels.sort_by_key(|panel| (panel.span.start, panel.is_shot));
 
@@ -176,7 +191,8 @@ fn on_screen(panels: &[Panel], tick: Ticks) -> Option<usize> {
     running(true).or(running(false)).or(ended).or(of_kind(false).next()).map(|(index, _)| index)
 }
 
-/// The tick that shows a panel best: the least faded, and of those the nearest to the middle.
+/// The tick that shows a panel best: the least faded, then one with a line, and then the nearest to
+/// the middle.
 fn best_moment(reel: &Reel, panel: &Panel) -> f64 {
     let during = Vec::from_iter(
         panel.on_screen.iter().filter(|stretch| panel.span.contains(&stretch.start)),
@@ -188,23 +204,13 @@ fn best_moment(reel: &Reel, panel: &Panel) -> f64 {
         let skipped = u64::from(length) * u64::from(2 * number + 1) / u64::from(2 * TRIES);
         f64::from(ticks.nth(skipped as usize).unwrap_or(panel.span.start.0))
     };
-    let fade = |tick| reel.sampler.instance().frame(tick).fade_permille as u32;
+    let flaws = |tick| {
+        let frame = reel.sampler.instance().frame(tick);
+        (frame.fade_permille as u32, frame.subtitles.is_empty())
+    };
     moment(
         (0..TRIES)
-            .min_by_key(|number| (fade(moment(*number)), number.abs_diff(TRIES / 2)))
+            .min_by_key(|number| (flaws(moment(*number)), number.abs_diff(TRIES / 2)))
             .unwrap_or(0),
     )
-}
-
-fn shot_title(framing: Framing, role: &str, other: Option<String>) -> String {
-    match (framing, other) {
-        (Framing::Close, _) => format!("Close-up of {role}"),
-        (Framing::OverTheShoulder, Some(other)) => format!("{role}, over the shoulder of {other}"),
-        (Framing::TwoShot, Some(other)) => format!("Two-shot of {role} and {other}"),
-        (Framing::Medium, _) | (Framing::OverTheShoulder | Framing::TwoShot, None) => {
-            format!("Medium shot of {role}")
-        }
-        (Framing::Wide, Some(other)) => format!("Wide shot of {role} and {other}"),
-        (Framing::Wide, None) => format!("Wide shot of {role}"),
-    }
 }

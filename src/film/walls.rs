@@ -1,12 +1,12 @@
 //! A map's walls and doors, as the blocks that are drawn.
 
 use glam::DVec2;
+use greenroom_director::cutscene::WALL_THICKNESS;
 use greenroom_model::Doorway;
 use greenroom_model::definitions::{self, Door, Map};
 use greenroom_render::{Material, Wall};
 
 /// All lengths are in metres.
-const THICKNESS: f64 = 0.2;
 const DOOR_HEIGHT: f64 = 2.1;
 const DOOR_THICKNESS: f64 = 0.08;
 /// The width of a door's frame, and how far a frame or a shut door stands out from its wall.
@@ -22,7 +22,9 @@ pub fn blocks(map: &Map, is_locked: impl Fn(&Door) -> bool) -> Vec<Wall> {
         let top = wall.height().0;
         for side in joined_sides(wall) {
             let pieces = Doorway::pieces(side, &doorways).into_iter();
-            blocks.extend(pieces.map(|piece| block(piece, THICKNESS, [0.0, top], Material::Stone)));
+            blocks.extend(
+                pieces.map(|piece| block(piece, WALL_THICKNESS, [0.0, top], Material::Stone)),
+            );
             for (door, doorway) in &doors {
                 let Some(cut) = doorway.cut(side) else { continue };
                 let gap = [cut.start, cut.end].map(|share| side[0].lerp(side[1], share));
@@ -36,7 +38,7 @@ pub fn blocks(map: &Map, is_locked: impl Fn(&Door) -> bool) -> Vec<Wall> {
     for door in map.doors.iter().filter(|door| door.to.is_some()) {
         let Some(doorway) = map.doorway_at(door.at.0, door.width.0) else { continue };
         let top = (map.walls[doorway.wall].height().0 - RELIEF).min(DOOR_HEIGHT);
-        blocks.push(block(doorway.span, THICKNESS + 2.0 * RELIEF, [0.0, top], Material::Wood));
+        blocks.push(block(doorway.span, WALL_THICKNESS + 2.0 * RELIEF, [0.0, top], Material::Wood));
     }
     blocks
 }
@@ -52,7 +54,7 @@ fn block(
 
 /// The frame of a doorway, and the wall above it. A gap in a low wall has only its two posts.
 fn around_gap([from, to]: [DVec2; 2], wall_top: f64) -> Vec<Wall> {
-    let (along, depth) = ((to - from).normalize_or_zero(), THICKNESS + 2.0 * RELIEF);
+    let (along, depth) = ((to - from).normalize_or_zero(), WALL_THICKNESS + 2.0 * RELIEF);
     let (outward, inward) = (along * (FRAME - RELIEF), along * RELIEF);
     let top = (wall_top + RELIEF).min(DOOR_HEIGHT);
     let posts = [[from - outward, from + inward], [to - inward, to + outward]];
@@ -64,7 +66,7 @@ fn around_gap([from, to]: [DVec2; 2], wall_top: f64) -> Vec<Wall> {
             [top, top + FRAME],
             Material::Wood,
         ));
-        blocks.push(block([from, to], THICKNESS, [top + FRAME, wall_top], Material::Stone));
+        blocks.push(block([from, to], WALL_THICKNESS, [top + FRAME, wall_top], Material::Stone));
     }
     blocks
 }
@@ -76,7 +78,7 @@ fn joined_sides(wall: &definitions::Wall) -> Vec<[DVec2; 2]> {
     let overlap = |before: [DVec2; 2], after: [DVec2; 2]| {
         let (one, other) = (direction(before), direction(after));
         let mitre = (one.perp_dot(other).abs() / (1.0 + one.dot(other))).min(1.0);
-        if before[1] == after[0] { mitre * THICKNESS / 2.0 } else { 0.0 }
+        if before[1] == after[0] { mitre * WALL_THICKNESS / 2.0 } else { 0.0 }
     };
     let joined = |(index, &side): (usize, &[DVec2; 2])| {
         let [before, after] = [sides.len() - 1, 1].map(|step| sides[(index + step) % sides.len()]);

@@ -95,5 +95,5 @@ fn a_command_that_cannot_run_says_why() {
     demo.check("check . --project .", 2, "", "goes with a .json file");
     demo.check("import cutscene gate.json --into maps", 2, "", "not a project");
     demo.check("export cutscene . gate_open", 2, "", "did you mean `gate_opens`?");
-    demo.check("export cutscene . gate_opens --out no/gate.json", 2, "", "no does not exist");
+    demo.check("export cutscene . gate_opens --out no/gate.json", 2, "", "there is no folder “no”");
 }

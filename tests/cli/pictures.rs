@@ -101,7 +101,7 @@ fn a_storyboard_has_a_picture_for_each_move_and_shot_and_keeps_text_as_text() {
     let page = project.read("b.html");
     assert!(!page.contains("<script") && !page.contains("<i>") && !page.contains("http"), "{page}");
     let panels = Vec::from_iter(page.split("<section>").skip(1));
-    let titles = ["Camera at Eye", "Camera from Eye to Above", "Close-up of Ada &lt;i&gt;"];
+    let titles = ["at Eye", "from Eye to Above", "Close-up of Ada &lt;i&gt;"];
     assert_eq!(panels.len(), titles.len());
     for (number, (panel, title)) in panels.iter().zip(titles).enumerate() {
         assert!(panel.contains(title), "{title}");
@@ -118,15 +118,14 @@ fn a_storyboard_has_a_picture_for_each_move_and_shot_and_keeps_text_as_text() {
 #[test]
 fn a_scene_is_exported_with_its_automatic_cut_and_nothing_is_saved() {
     let demo = Demo::new();
-    let map = demo.read("maps/tollgate.ron");
+    let saved =
+        || (demo.at("cutscenes").read_dir().unwrap().count(), demo.read("maps/tollgate.ron"));
+    let before = saved();
     demo.check("export storyboard . the_toll --out b.html --height 90", 0, "", "Wrote");
     let page = demo.read("b.html");
     assert!(page.contains("1. Wide shot") && page.matches("<img").count() > 2);
     assert!(page.contains("<b>Bram</b>Hold there. Nobody crosses for free."));
-    assert_eq!(
-        (demo.at("cutscenes").read_dir().unwrap().count(), demo.read("maps/tollgate.ron")),
-        (1, map)
-    );
+    assert_eq!(saved(), before);
     demo.check(
         "export storyboard . the_toll --out b.html --height 90 --language de",
         0,
@@ -168,7 +167,7 @@ fn a_failed_export_says_why_and_leaves_the_folder_as_it_was() {
         ("video . film --out old.mp4", "needs the program ffmpeg…export a .gif"),
         ("video . film --out v.webm", "needs the program ffmpeg…export a .gif"),
         ("video . film --out v.avi", ".gif, .mp4 or .webm"),
-        ("video . film --out nowhere/v.gif", "nowhere does not exist"),
+        ("video . film --out nowhere/v.gif", "v.gif: there is no folder “nowhere”"),
         ("video . flim --out v.gif", "`flim`…did you mean `film`"),
         ("video . film --scene --out v.gif", "no scene"),
         ("storyboard . film --out maps/yard.ron", "reserved for a project's own file"),
@@ -205,4 +204,68 @@ fn an_ffmpeg_that_fails_halfway_is_quoted_and_replaces_nothing() {
         "Unknown encoder. A .gif",
     );
     assert_eq!((files(&project), project.read("old.mp4")), (before, "old".to_owned()));
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_video_leaves_no_temporary_folder() {
+    use std::os::unix::fs::PermissionsExt;
+    use std::os::unix::process::ExitStatusExt;
+    for (name, number) in [("INT", 2), ("TERM", 15)] {
+        let project = yard("");
+        // This ffmpeg interrupts the export that has started it, and then takes its pictures.
+        let ffmpeg = format!("#!/bin/sh\nkill -{name} $PPID\nwhile read -r _; do :; done\n");
+        project.write("bin/ffmpeg", ffmpeg);
+        fs::set_permissions(project.at("bin/ffmpeg"), fs::Permissions::from_mode(0o755)).unwrap();
+        let before = files(&project);
+        let mut command = Command::new(env!("CARGO_BIN_EXE_greenroom"));
+        command.args("export video . film --out v.mp4 --height 90".split(' '));
+        command.current_dir(project.at("")).env("PATH", project.at("bin"));
+        let status = command.env("TMPDIR", project.at("")).status().unwrap();
+        assert_eq!((status.signal(), files(&project)), (Some(number), before));
+    }
+}
+
+#[test]
+fn a_storyboard_says_what_a_camera_move_shows_and_how_it_moves() {
+    let heading = |more: &str, from: &str, to: &str| {
+        let project = yard(more);
+        let keys = format!(
+            r#"Marker(id: "key_1", pitch: 0, for_cutscene: true, {from}),
+            Marker(id: "key_2", pitch: 0, for_cutscene: true, {to}), Marker(id: "above""#
+        );
+        let map = project.read("maps/yard.ron").replace(r#"Marker(id: "above""#, &keys);
+        project.write("maps/yard.ron", map);
+        let ends = r#"from: "yard.key_1", to: "yard.key_2""#;
+        project
+            .write("cutscenes/film.ron", FILM.replace(r#"from: "yard.eye", to: "yard.eye""#, ends));
+        project.check("export storyboard . film --out b.html --height 90", 0, "", "Wrote");
+        let page = project.read("b.html").replace(" &lt;i&gt;", "");
+        assert!(!page.contains("Key 1"));
+        page.split("<h2>1. ").nth(1).unwrap().split('<').next().unwrap().to_owned()
+    };
+    for (more, from, to, wanted) in [
+        ("", "at: (4.5, 0)", "at: (4.5, 0)", "Close-up of Ada"),
+        ("", "at: (2, 0)", "at: (4, 0)", "Medium shot of Ada, moving in"),
+        ("", "at: (0, 0)", "at: (-4, 0)", "Wide shot of Ada, pulling back"),
+        ("", "at: (0, -1)", "at: (0, 1)", "Wide shot of Ada, tracking right"),
+        ("", "at: (0, 0), facing: 10", "at: (0, 0), facing: 350", "Wide shot of Ada, panning left"),
+        ("", "at: (0, 0), lens: 20", "at: (0, 0), lens: 40", "Wide shot of Ada, zooming in"),
+        (WALL, "at: (0, 0), elevation: 1", "at: (0, 0), elevation: 2", "View of Yard, rising"),
+    ] {
+        assert_eq!(heading(more, from, to), wanted);
+    }
+}
+
+#[test]
+fn an_upright_picture_has_both_roles_of_a_two_shot() {
+    let project = yard("");
+    let ben = r#"actors: [Actor(id: "ben", character: "red", at: (2, 0)), "#;
+    project.write("maps/yard.ron", project.read("maps/yard.ron").replace("actors: [", ben));
+    let film = FILM.replace("cast: [", r#"cast: [Role(id: "ben", actor: "ben"), "#);
+    project.write("cutscenes/film.ron", film.replace("Close", r#"TwoShot, other: "ben""#));
+    let picture = still(&project, "--tick 17 --aspect 9:16");
+    for left in [0, 25] {
+        assert!(red_pixels(&image::imageops::crop_imm(&picture, left, 0, 25, 90).to_image()) > 5);
+    }
 }

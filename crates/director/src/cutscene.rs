@@ -19,7 +19,7 @@ use greenroom_model::Project;
 use greenroom_model::definitions::{self, Map};
 use greenroom_model::units::Ticks;
 use serde::{Deserialize, Serialize};
-use typed_index_collections::TiVec;
+use typed_index_collections::{TiSlice, TiVec};
 
 use crate::handles::{CutsceneIx, MapIx, MarkerIx, RoleIx, VariableIx};
 use crate::program::{Cutscene, OnMarker, TextPart};
@@ -28,7 +28,7 @@ use crate::{PortableValue, Program};
 pub use camera_pose::{Camera, CameraPose, EYE_LEVEL, FIGURE_HEIGHT, FIGURE_RADIUS};
 pub use frame::{CameraDriver, Clip, Figure, Frame, Subtitle};
 pub use sampler::{CutsceneSampler, ScriptProblem};
-pub use scenery::Scenery;
+pub use scenery::{Scenery, WALL_THICKNESS};
 pub use shot::Shot;
 
 /// Where a member of the cast was when the cutscene started.
@@ -113,6 +113,14 @@ impl CutsceneInstance {
     /// Where the timeline's camera moves put the camera, ignoring shots.
     pub fn moving_camera(&self, tick: f64) -> Option<Camera> {
         self.linked().moving_camera(&self.setup, tick)
+    }
+
+    /// A frame as a picture of this aspect ratio shows it, with all the roles of its shot in sight.
+    pub fn fitted(&self, mut frame: Frame, aspect: f64) -> Frame {
+        if let Some(shot) = self.linked().shot(frame.tick) {
+            frame.camera = shot.fitted(frame.camera, TiSlice::from_ref(&frame.cast), aspect);
+        }
+        frame
     }
 
     /// How many of its `through` markers the camera move at this tick has passed.

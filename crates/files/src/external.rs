@@ -157,7 +157,12 @@ fn export_file(home: Option<&Folder>, project: &Project, path: &Path) -> Result<
     }
     let parent = path.parent().filter(|parent| *parent != Path::new(""));
     let name = path.file_name().ok_or_else(|| refusal(path, "this path has no file name"))?;
-    let named = resolve(parent.unwrap_or(Path::new(".")))?.join(name);
+    let parent = parent.unwrap_or(Path::new("."));
+    if matches!(parent.try_exists(), Ok(false)) {
+        let reason = format!("there is no folder “{}” to put it in", parent.display());
+        return Err(refusal(path, &reason));
+    }
+    let named = resolve(parent)?.join(name);
     let real = if metadata.is_some() { resolve(&named)? } else { named.clone() };
     let leads_here =
         |file: &FilePath| home.is_some_and(|home| home.locate(file).is_ok_and(|own| own == real));

@@ -2,6 +2,7 @@
 
 mod coverage;
 mod performance;
+mod scout;
 mod script;
 mod staging;
 
@@ -54,7 +55,8 @@ impl FirstCut {
         script.add_subtitles();
         // Shots are chosen by looking at the cutscene as it is without them.
         let staged = Self::with(project, &script)?;
-        for shot in coverage::shots(&performance, &staged.project, &staged.sampler(None)?) {
+        let plan = coverage::plan(&performance);
+        for shot in scout::shots(plan, &staged.project, &staged.sampler(None)?) {
             script.add_shot(&shot);
         }
         Self::with(project, &script)

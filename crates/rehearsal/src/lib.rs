@@ -41,7 +41,7 @@ pub use progress::Progress;
 pub use rehearse::play_from_here::RunAtPhase;
 pub use rewind::{Breakpoint, Replay, RewindableRun};
 pub use run::{Cue, Run, RunError, Setup};
-pub use shot_check::shot_problems;
+pub use shot_check::{shot_problems, shot_problems_with};
 pub use take::{TakeFailure, TakeResult, TakeRun, TakeTester, test_takes};
 pub use take_writing::take_document;
 pub use why::{Explainer, Explanation};

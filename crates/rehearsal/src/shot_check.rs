@@ -11,18 +11,20 @@ use greenroom_model::ids::{RoleId, StepId};
 use greenroom_model::units::Ticks;
 use greenroom_model::{FileKind, Kind, Problem, ProblemCode, Project, ProjectFile, Symbol};
 
-use crate::sightlines::{Inside, Sightlines, face, is_to_the_right};
+use crate::sightlines::{CutFrame, INSTANT, Inside, Sightlines, is_in_frame};
 
 /// The frames that are looked at in one cutscene, unless that leaves a clip too few.
 const FRAMES: usize = 2400;
 const FEWEST_FRAMES_OF_A_CLIP: usize = 3;
-/// The ticks by which the last frame before a cut comes before it.
-const INSTANT: f64 = 0.001;
-const USUAL_ASPECT: f64 = 16.0 / 9.0;
 
 /// The warnings about the shots, camera moves and walks of every cutscene. The cast begins where the
 /// maps place it, and camera scripts are left out.
 pub fn shot_problems(project: &Project) -> Vec<Problem> {
+    shot_problems_with(project, &|time| format!("{} s", time.seconds().0))
+}
+
+/// The same warnings, in which `time` writes each moment with its unit.
+pub fn shot_problems_with(project: &Project, time: &dyn Fn(Ticks) -> String) -> Vec<Problem> {
     let maps = || project.files_of(FileKind::Map).filter_map(ProjectFile::definition::<Map>);
     let has_walls = maps().any(|map| !map.walls.is_empty());
     let has_low_cameras = maps().flat_map(|map| &map.markers).any(|marker| {
@@ -41,7 +43,8 @@ pub fn shot_problems(project: &Project) -> Vec<Problem> {
         let moves =
             cutscene.timeline.iter().filter(|_| has_low_cameras).filter_map(CameraClip::of_move);
         let clips = shots.chain(moves).collect();
-        let check = Check { project, file, cutscene, instance, sightlines: &sightlines, clips };
+        let check =
+            Check { project, file, cutscene, instance, sightlines: &sightlines, clips, time };
         for clip in &check.clips {
             problems.extend(check.picture(clip).into_iter().chain(check.cut(clip)));
         }
@@ -87,6 +90,7 @@ struct Check<'a> {
     instance: CutsceneInstance,
     sightlines: &'a Sightlines<'a>,
     clips: Vec<CameraClip<'a>>,
+    time: &'a dyn Fn(Ticks) -> String,
 }
 
 fn figure<'a>(frame: &'a Frame, role: &RoleId) -> Option<&'a Figure> {
@@ -114,9 +118,8 @@ impl<'a> Check<'a> {
             return roles.into_iter().filter_map(|role| figure(frame, role?)).collect();
         }
         let is_subject = |figure: &&Figure| {
-            let seen = frame.camera.view.project(face(figure));
             frame.subtitles.iter().any(|line| line.actor == Some(figure.actor))
-                && seen.is_some_and(|at| at.x.abs() < USUAL_ASPECT && at.y.abs() < 1.0)
+                && is_in_frame(frame.camera, figure)
         };
         frame.cast.iter().filter(is_subject).collect()
     }
@@ -127,7 +130,7 @@ impl<'a> Check<'a> {
         let stride = ((clip.end - clip.start).0 as usize).div_ceil(frames).max(1);
         let (mut hidden, mut last) = (None, None::<Frame>);
         for tick in (clip.start.0..clip.end.0).step_by(stride) {
-            let (frame, when) = (self.instance.frame(tick.into()), Ticks(tick).seconds().0);
+            let (frame, when) = (self.instance.frame(tick.into()), Ticks(tick));
             let has_the_camera = self.clip_at(tick.into()).is_some_and(|own| own.id == clip.id);
             if frame.camera.is_plain() || !has_the_camera {
                 last = None;
@@ -148,7 +151,7 @@ impl<'a> Check<'a> {
                         format!("inside {}", self.project.name_of(&Symbol::new(Kind::Actor, id)))
                     }
                 };
-                let message = format!("the camera is {place} at {when} s");
+                let message = format!("the camera is {place} at {}", (self.time)(when));
                 return self.problem(ProblemCode::CameraInside, clip.id, message);
             }
             let mut subjects = self.subjects(clip, &frame).into_iter();
@@ -161,45 +164,36 @@ impl<'a> Check<'a> {
         self.problem(
             ProblemCode::HiddenSubject,
             clip.id,
-            format!("a wall hides {role} at {when} s"),
+            format!("a wall hides {role} at {}", (self.time)(when)),
         )
     }
 
-    /// The two roles that a cut is between: those that the shots on its two sides name, or else the
-    /// speakers before it and after it.
-    fn pair(
-        &self,
-        before: Option<&CameraClip<'a>>,
-        after: &CameraClip<'a>,
-    ) -> Option<[&'a RoleId; 2]> {
-        let aims = before.into_iter().chain([after]).filter_map(|clip| clip.aim);
-        let mut roles =
-            Vec::from_iter(aims.flat_map(|(role, other, _)| [Some(role), other]).flatten());
-        if roles.is_empty() {
-            let lines = self.cutscene.timeline.iter().filter_map(|step| match step {
-                VisualStep::Subtitle { at_ticks, role, .. } => Some((*at_ticks, role.as_ref()?)),
-                VisualStep::Camera { .. } | VisualStep::Fade { .. } => None,
-            });
-            let (earlier, later): (Vec<_>, Vec<_>) = lines.partition(|(at, _)| *at < after.start);
-            roles = vec![earlier.iter().max()?.1, later.iter().min()?.1];
-        }
-        roles.sort();
-        roles.dedup();
-        roles.try_into().ok()
+    /// The last speaker before a tick, and the first from then on.
+    fn speakers_around(&self, tick: Ticks) -> [Option<&'a RoleId>; 2] {
+        let lines = self.cutscene.timeline.iter().filter_map(|step| match step {
+            VisualStep::Subtitle { at_ticks, role, .. } => Some((*at_ticks, role.as_ref()?)),
+            VisualStep::Camera { .. } | VisualStep::Fade { .. } => None,
+        });
+        let (earlier, later): (Vec<_>, Vec<_>) = lines.partition(|(at, _)| *at < tick);
+        [earlier.iter().max(), later.iter().min()].map(|line| line.map(|(_, role)| *role))
     }
 
-    /// Whether the cut to a clip takes the camera to the other side of the line.
+    /// Whether the cut to a clip takes the camera to the other side of a line. If neither side of
+    /// the cut is a shot, the line is between the speakers.
     fn cut(&self, clip: &CameraClip<'a>) -> Option<Problem> {
         let start = f64::from(clip.start.0);
         self.clip_at(start).filter(|own| own.id == clip.id && start > 0.0)?;
-        let [one, other] = self.pair(self.clip_at(start - INSTANT), clip)?;
-        let [before, after] = [start - INSTANT, start].map(|tick| {
-            let frame = self.instance.frame(tick);
-            let one = figure(&frame, one).filter(|own| own.pose.map == frame.camera.pose.map)?;
-            is_to_the_right(frame.camera.view, one, figure(&frame, other)?)
-        });
-        (before? != after?).then_some(())?;
-        let [one, other] = [one, other].map(|role| self.file.item_name(role.as_str()));
+        let aims = match [self.clip_at(start - INSTANT).and_then(|own| own.aim), clip.aim] {
+            [None, None] => [self.speakers_around(clip.start); 2],
+            aims => aims.map(|aim| aim.map_or([None; 2], |(role, other, _)| [Some(role), other])),
+        };
+        let frames = [start - INSTANT, start].map(|tick| self.instance.frame(tick));
+        let line = self.sightlines.crossed([0, 1].map(|side| {
+            let Frame { camera, cast, .. } = &frames[side];
+            let position = |role: &RoleId| cast.iter().position(|own| *own.role == *role.as_str());
+            CutFrame { camera: *camera, cast, roles: aims[side].map(|role| position(role?)) }
+        }))?;
+        let [one, other] = line.map(|role| self.file.item_name(&frames[0].cast[role].role));
         let message = format!(
             "the cut to this clip crosses the line between {one} and {other}, so they seem to \
              change places"

@@ -116,6 +116,8 @@ static void a_director(const GreenroomProject *project) {
   const GreenroomData *figure = greenroom_item(greenroom_field(frame, "cast"), 0);
   assert(!is_engaged && greenroom_number(frame, "tick") == 0.5);
   assert(greenroom_number(figure, "pose.x") == 7 && greenroom_flag(figure, "visible"));
+  assert(greenroom_number(frame, "view.x") == 7 && greenroom_number(frame, "view.pitch") == 90);
+  assert(fabs(greenroom_number(frame, "view.elevation") - 10 * 50 / 24.0) < 1e-9);
   greenroom_data_free(frame);
   greenroom_game_free(game);
 }

@@ -6,6 +6,7 @@ use greenroom_model::units::Ticks;
 use greenroom_model::{FileKind, Kind, Scope};
 
 use crate::cli::folder::open;
+use crate::cli::interruption::with_cleanup;
 use crate::cli::problems::render;
 use crate::cli::progress::with_bar;
 use crate::cli::{CommandError, CommandResult, Status, print_message};
@@ -74,8 +75,11 @@ impl FilmArgs {
             shows_thirds: self.thirds,
             language: self.language,
         };
-        let outcome = with_bar("Drawing", |progress| {
-            Some(Some(export.write(&project, Some(&folder), progress)))
+        let outcome = with_cleanup(|is_interrupted| {
+            with_bar("Drawing", |bar| {
+                let progress = |share| bar(share).filter(|()| !is_interrupted());
+                Some(Some(export.write(&project, Some(&folder), &progress)))
+            })
         });
         match outcome.unwrap_or(Err(FilmError::Cancelled)) {
             Ok(warnings) => {

@@ -17,8 +17,12 @@ impl Editor {
         match answer {
             DialogAnswer::Dismiss => {
                 self.stop_saving();
-                if let Some(Dialog::FixFile(fix)) = dialog {
-                    self.remember_cancelled_fix(*fix);
+                match dialog {
+                    Some(Dialog::FixFile(fix)) => self.remember_cancelled_fix(*fix),
+                    Some(Dialog::Film(prompt)) if prompt.is_exporting() => {
+                        self.report_cancelled_export()
+                    }
+                    _ => {}
                 }
             }
             DialogAnswer::Open(dialog) => self.dialog = Some(self.with_cancelled_fix(*dialog)),

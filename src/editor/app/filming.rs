@@ -19,6 +19,8 @@ impl Editor {
             Product::Video => "gif",
         };
         let near = parent_folder(self.session.store.folder.as_ref().map(Folder::root));
+        // The news of an earlier export would seem to be about this one.
+        self.session.notice = None;
         self.dialog = Some(Dialog::Film(FilmPrompt::new(FilmExport {
             product,
             path: near.join(format!("{}.{extension}", subject.id())),
@@ -28,6 +30,10 @@ impl Editor {
             shows_thirds: false,
             language: self.session.language().map(str::to_owned),
         })));
+    }
+
+    pub(super) fn report_cancelled_export(&mut self) {
+        self.session.notice = Some(Notice::Done("The export was cancelled".to_owned()));
     }
 
     pub(super) fn report_export(&mut self, path: &Path, warnings: Vec<String>) {

@@ -30,6 +30,9 @@ impl Editor {
                 session.workspace.activate_with(Pane::Lines, FocusRequest::Speaker(id, name))
             }
             Request::SetAuthor(name) => self.change_preferences(ctx, |own| own.author = name),
+            Request::SetPicture(picture) => {
+                self.change_preferences(ctx, |own| own.picture = picture)
+            }
             Request::SetTimeUnit(unit) => self.change_preferences(ctx, |own| own.time_unit = unit),
             Request::PickOnMap(field) => session.workspace.picking = field,
             Request::ToggleOverlay(overlay) => session.workspace.overlays.toggle(overlay),
@@ -59,7 +62,6 @@ impl Editor {
             Request::SetLanguage(language) => session.set_language(language),
             Request::SetSpeed(speed) => session.transport.speed = speed,
             Request::SetSeed(seed) => session.transport.seed = seed,
-            Request::SetPicture(options) => session.cutscenes.picture = options,
             Request::Cutscene(file, control) => session.control_cutscene(file, control),
 
             Request::SaveTake(name) => session.save_take(Some(name), Vec::new()),

@@ -22,8 +22,9 @@ impl Session {
                 (sounding_in(playback), playback.fraction_of_a_tick())
             }
             (_, Some(cutscene_player)) if cutscene_player.is_playing() => {
-                let instance =
-                    cutscene_player.preview_frame().map(|shown| shown.preview.sampler.instance());
+                let instance = cutscene_player
+                    .preview_frame(self.cutscenes.picture.aspect)
+                    .map(|shown| shown.preview.sampler.instance());
                 (
                     instance
                         .map(|instance| instance.playing_sounds(cutscene_player.tick()))

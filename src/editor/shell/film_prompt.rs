@@ -36,6 +36,10 @@ impl FilmPrompt {
         }
     }
 
+    pub fn is_exporting(&self) -> bool {
+        self.job.is_some()
+    }
+
     pub fn show(&mut self, ui: &mut Ui, session: &Session) -> Option<DialogAnswer> {
         let (noun, advice) = match self.export.product {
             Product::Still(_) => ("a still", "One frame, as a PNG picture."),

@@ -2,9 +2,10 @@
 
 use egui::Context;
 use greenroom_model::{Problem, Project, translation_problems};
-use greenroom_rehearsal::{camera_script_problems, shot_problems};
+use greenroom_rehearsal::{camera_script_problems, shot_problems_with};
 
 use crate::editor::job::Derived;
+use crate::editor::preferences::TimeUnit;
 use crate::editor::state::changes::Changes;
 use crate::editor::state::project_store::ProjectStore;
 use crate::editor::state::rehearsals::Rehearsals;
@@ -20,6 +21,8 @@ pub struct Analyses {
     pub routes: Routes,
     pub take_statuses: TakeStatuses,
     problems: Derived<Vec<Problem>>,
+    /// The unit of the times in those problems.
+    time_unit: TimeUnit,
 }
 
 impl Analyses {
@@ -35,11 +38,15 @@ impl Analyses {
         self.take_statuses.update(ctx, project);
         self.rehearsals.update(project);
         self.routes.update();
+        let unit = TimeUnit::of(ctx);
+        if std::mem::replace(&mut self.time_unit, unit) != unit {
+            self.problems.ask_again();
+        }
         self.problems.update(ctx, project, || {
-            |project: &Project| {
+            move |project: &Project| {
+                let shots = shot_problems_with(project, &|time| unit.text(time));
                 Some(
-                    [camera_script_problems, shot_problems, translation_problems]
-                        .map(|find| find(project))
+                    [camera_script_problems(project), shots, translation_problems(project)]
                         .concat(),
                 )
             }

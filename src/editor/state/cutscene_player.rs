@@ -13,6 +13,7 @@ use greenroom_ops::cutscene::{Clip, CutsceneOps, Ripple, Span, Track};
 use greenroom_rehearsal::{FirstCut, FirstCutError};
 
 use crate::editor::job::{Derived, Job};
+use crate::editor::preferences::PictureOptions;
 use crate::editor::state::playback::{LONGEST_FRAME, Playback};
 use crate::film::Aspect;
 
@@ -31,20 +32,6 @@ pub enum CutsceneControl {
     Ripple,
     /// Puts the camera where the user has flown it, or with `None` gives it back to the cutscene.
     Fly(Option<Camera>),
-}
-
-/// How the Viewer frames its picture, and what it draws over it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct PictureOptions {
-    pub aspect: Aspect,
-    pub shows_thirds: bool,
-    pub shows_names: bool,
-}
-
-impl Default for PictureOptions {
-    fn default() -> Self {
-        Self { aspect: Aspect::default(), shows_thirds: false, shows_names: true }
-    }
 }
 
 /// The playhead, the loop and the track switches of one cutscene.
@@ -108,8 +95,9 @@ impl CutscenePreview {
         Ok(Self::of(cut.sampler(language).map_err(|error| error.to_string())?, &cut.project))
     }
 
-    pub fn at(&self, tick: f64) -> PreviewFrame<'_> {
-        PreviewFrame { preview: self, frame: self.sampler.frame(tick) }
+    pub fn at(&self, tick: f64, aspect: Aspect) -> PreviewFrame<'_> {
+        let frame = self.sampler.instance().fitted(self.sampler.frame(tick), aspect.ratio());
+        PreviewFrame { preview: self, frame }
     }
 }
 
@@ -166,8 +154,8 @@ impl CutscenePlayer {
         if self.ripples { Ripple::On { locked: &self.locked } } else { Ripple::Off }
     }
 
-    pub fn preview_frame(&self) -> Option<PreviewFrame<'_>> {
-        let mut shown = self.preview.get()?.as_ref().ok()?.at(self.playhead);
+    pub fn preview_frame(&self, aspect: Aspect) -> Option<PreviewFrame<'_>> {
+        let mut shown = self.preview.get()?.as_ref().ok()?.at(self.playhead, aspect);
         if let Some(camera) = self.flown {
             // A fade would hide what the user is aiming at.
             (shown.frame.camera, shown.frame.fade_permille) = (camera, 0.0);
@@ -293,6 +281,7 @@ pub struct CutscenePlayers {
     live: Option<CutscenePreview>,
     /// The map to which the view has last followed the camera.
     pub followed: Option<String>,
+    /// A copy of the user's preference.
     pub picture: PictureOptions,
 }
 
@@ -314,9 +303,10 @@ impl CutscenePlayers {
         match playback {
             Some(playback) => {
                 let (_, tick) = playback.run().simulation().director().showing()?;
-                Some(self.live.as_ref()?.at(f64::from(tick.0) + playback.fraction_of_a_tick()))
+                let tick = f64::from(tick.0) + playback.fraction_of_a_tick();
+                Some(self.live.as_ref()?.at(tick, self.picture.aspect))
             }
-            None => self.player(self.current.as_ref()?)?.preview_frame(),
+            None => self.player(self.current.as_ref()?)?.preview_frame(self.picture.aspect),
         }
     }
 

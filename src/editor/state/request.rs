@@ -13,8 +13,8 @@ use greenroom_rehearsal::rehearse::Finding;
 use greenroom_rehearsal::{Breakpoint, PlayerInput};
 
 use crate::editor::command::Command;
-use crate::editor::preferences::TimeUnit;
-use crate::editor::state::cutscene_player::{CutsceneControl, PictureOptions};
+use crate::editor::preferences::{PictureOptions, TimeUnit};
+use crate::editor::state::cutscene_player::CutsceneControl;
 use crate::editor::state::demo_examples::DemoExample;
 use crate::editor::state::overlays::Overlay;
 use crate::editor::state::playback::RunSource;

@@ -4,7 +4,7 @@ use greenroom_model::definitions::CameraSettings;
 use greenroom_model::units::{Degrees, Metres};
 use typed_index_collections::TiSlice;
 
-use super::{Camera, CameraDriver, CutsceneSetup, Figure, Pose};
+use super::{Camera, CameraDriver, CutsceneSetup, Figure, Pose, Shot};
 use crate::handles::RoleIx;
 use crate::program::{Cutscene, Timed};
 
@@ -34,6 +34,10 @@ impl Cutscene {
         let at_start = self.figures(setup, span.start.0.into());
         let camera = shot.camera(cast, &at_start, camera.pose.facing, heights);
         (camera.above_floor(cast[shot.role].pose.z), CameraDriver::Shot)
+    }
+
+    pub(super) fn shot(&self, tick: f64) -> Option<&Shot> {
+        running(&self.shots, tick).map(|step| &step.what)
     }
 
     pub(super) fn markers_passed(&self, setup: &CutsceneSetup, tick: f64) -> usize {

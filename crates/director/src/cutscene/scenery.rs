@@ -12,8 +12,8 @@ use crate::geometry::{CLEARANCE, Segment, TOLERANCE};
 
 /// The search for a way gives up after it has tried this many corners.
 const MOST_CORNERS: usize = 4000;
-/// A camera that is nearer than this many metres to a wall's middle is inside the wall.
-const HALF_THICKNESS: f64 = 0.15;
+/// How thick a wall is in a camera's picture, in metres.
+pub const WALL_THICKNESS: f64 = 0.2;
 
 /// The walls of one map, with a gap at each doorway that is unlocked at the start.
 #[derive(Debug, Default)]
@@ -79,8 +79,9 @@ impl Scenery {
     /// Whether a point is inside a wall.
     pub fn encloses(&self, point: DVec3) -> bool {
         let at = point.truncate();
-        self.near(Segment::new(at, at))
-            .any(|(_, side)| point.z < side.height && side.segment.distance(at) < HALF_THICKNESS)
+        self.near(Segment::new(at, at)).any(|(_, side)| {
+            point.z < side.height && side.segment.distance(at) < WALL_THICKNESS / 2.0
+        })
     }
 
     /// Whether a walk passes through a wall. It may begin or end at one.

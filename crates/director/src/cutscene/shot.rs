@@ -17,10 +17,15 @@ const MARGIN: f64 = 0.6;
 const COMPANY: f64 = 6.0;
 /// The lowest that the camera of a low angle goes, in metres.
 const LOWEST: f64 = 0.3;
-/// The metres that an over-the-shoulder shot shows at the shoulder, from top to bottom.
-const SHOULDER_HEIGHT: f64 = 0.85;
-/// How far apart the two heads are in an over-the-shoulder shot, in heights of the picture.
-const SHOULDER_GAP: f64 = 0.6;
+/// The least that an over-the-shoulder shot shows at its subject and at the shoulder, in metres from
+/// top to bottom.
+const PAST_THE_SHOULDER: f64 = 1.1;
+const AT_THE_SHOULDER: f64 = 0.45;
+/// How far apart the two heads are in such a shot, in heights of the picture.
+const SHOULDER_GAP: f64 = 0.7;
+/// Its lens has this many millimetres for each metre between the two, up to the longest.
+const LENS_A_METRE: f64 = 40.0;
+const LONGEST_LENS: f64 = 100.0;
 
 /// A shot of a role, with all that it leaves out filled in.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -91,6 +96,25 @@ impl Shot {
         Camera::with_view(subject.map, view, distance)
     }
 
+    /// The camera for a picture of this aspect ratio. If the picture is too narrow for the shot's
+    /// roles, the lens is widened until they fit.
+    pub fn fitted(&self, camera: Camera, cast: &Cast, aspect: f64) -> Camera {
+        let shows_both = self.framing.is_of_two() || self.framing == Framing::Wide;
+        let people = [Some(cast[self.role].pose.at), self.partner(cast).filter(|_| shows_both)];
+        let (view, margin) = (camera.view, (camera.height.0 / 4.0).min(MARGIN));
+        let edges = people.into_iter().flatten().flat_map(|at| {
+            [-margin, margin]
+                .map(|aside| view.project(at.extend(EYE_LEVEL.0) + view.right() * aside))
+        });
+        let width = edges.flatten().map(|edge| edge.x.abs()).fold(0.0, f64::max).min(NARROWEST);
+        if width <= aspect {
+            return camera;
+        }
+        let fov = CameraPose::fov_of(view.lens() * aspect / width);
+        let height = Metres(camera.height.0 * width / aspect);
+        Camera { height, view: CameraPose { fov, ..view }, ..camera }
+    }
+
     /// Where the second role is, if it is on the same map as the first.
     fn partner(&self, cast: &Cast) -> Option<DVec2> {
         let other = cast[self.other.filter(|other| *other != self.role)?].pose;
@@ -140,15 +164,16 @@ impl Shot {
     ) -> (CameraPose, f64) {
         let line = (other - subject).normalize_or(first_line);
         let apart = subject.distance(other).max(1.0);
-        let usual = apart.min(2.5);
-        let behind = self.lens.map_or(usual, |lens| distance_for(SHOULDER_HEIGHT, lens));
-        let lens = behind / distance_for(SHOULDER_HEIGHT, 1.0);
-        let aside = SHOULDER_GAP * SHOULDER_HEIGHT * (apart + behind) / apart;
+        let lens = self.lens.unwrap_or((LENS_A_METRE * apart).min(LONGEST_LENS));
+        let behind = (distance_for(PAST_THE_SHOULDER, lens) - apart)
+            .max(distance_for(AT_THE_SHOULDER, lens));
+        let at_the_shoulder = behind / distance_for(1.0, lens);
+        let aside = SHOULDER_GAP * at_the_shoulder * (apart + behind) / apart;
         let at = other + line * behind + line.perp() * self.sign() * aside;
         let toward = |point: DVec2| (point - at).normalize_or(-line);
         let ahead = toward(subject).lerp(toward(other), 0.35).normalize_or(-line);
         let distance = at.distance(subject);
-        let eye = at.extend((EYE_LEVEL.0 + tilt.direction().y * behind / 2.0).max(LOWEST));
+        let eye = at.extend((EYE_LEVEL.0 + tilt.direction().y * at_the_shoulder).max(LOWEST));
         let level = EYE_LEVEL.0 - distance / distance_for(1.0, lens) / 6.0;
         let target = (at + ahead * distance).extend(level);
         (CameraPose::looking_at(eye, target, lens), eye.distance(target))

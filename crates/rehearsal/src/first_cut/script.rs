@@ -208,7 +208,7 @@ impl<'a> Script<'a> {
         self.staging.push((ticks.start, step));
     }
 
-    pub fn add_shot(&mut self, PlannedShot { ticks, shot }: &PlannedShot) {
+    pub fn add_shot(&mut self, PlannedShot { ticks, shot, .. }: &PlannedShot) {
         let own = [
             Some((SceneStep::FRAMING, Value::of(&shot.framing))),
             shot.other.map(|other| (SceneStep::OTHER, self.role(other.into()))),

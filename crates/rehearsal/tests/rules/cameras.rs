@@ -148,12 +148,37 @@ fn each_named_shot_has_the_size_that_its_name_says() {
             assert!((lead + second).abs() < 1e-6 && lead.abs() > 0.4, "{setting}");
         }
         for frame in of("OverTheShoulder") {
-            assert!(shows(&frame, 0, top) && shows(&frame, 0, WAIST), "{setting}");
+            assert!(shows(&frame, 0, top) && shows(&frame, 0, CHEST), "{setting}");
+            let is_near = frame.cast[0].pose.at.distance(frame.cast[1].pose.at) < 4.5;
+            if is_near && !setting.contains("lens") {
+                assert!(!shows(&frame, 0, KNEES), "{setting}");
+            }
             assert!(shows(&frame, 1, EYE_LEVEL.0) && !shows(&frame, 1, KNEES), "{setting}");
             let [lead, second] = [0, 1].map(|role| seen(&frame, role, top).x);
             assert!(lead * second < 0.0 && lead.abs() < second.abs(), "{setting}");
             assert!((lead - second).abs() > 0.7, "the shoulder does not cover the face");
         }
+    }
+}
+
+#[test]
+fn a_narrow_picture_is_widened_until_it_has_the_roles_of_its_shot() {
+    let framings =
+        [("Close", 1), ("Medium", 1), ("OverTheShoulder", 2), ("TwoShot", 2), ("Wide", 2)];
+    for (framing, roles) in framings {
+        let staging = format!(
+            r#"staging: [Shot(id: "s", at_ticks: 0, duration_ticks: 9, role: "lead", other: "second",
+            framing: {framing}, angle: EyeLevel)]"#
+        );
+        let film = sampler_for(ProjectBuilder::new(), &staging);
+        let fitted = |aspect| film.instance().fitted(film.frame(4.0), aspect);
+        assert_eq!(fitted(4.0 / 3.0).camera, film.frame(4.0).camera, "{framing}");
+        let upright = fitted(9.0 / 16.0);
+        assert!(
+            (0..roles).all(|role| seen(&upright, role, EYE_LEVEL.0).x.abs() < 0.5),
+            "{framing}"
+        );
+        assert!(roles == 2 || !shows(&upright, 0, KNEES), "{framing}");
     }
 }
 

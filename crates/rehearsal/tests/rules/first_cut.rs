@@ -1,12 +1,14 @@
 //! The first cut of a scene, and the warnings about shots.
 
 use greenroom_director::Dice;
+use greenroom_director::cutscene::EYE_LEVEL;
 use greenroom_model::definitions::{Cutscene, Framing, SceneStep, ShotAngle, VisualStep};
 use greenroom_model::{FileKind, FilePath, Project, translation_problems};
 use greenroom_rehearsal::{FirstCut, FirstCutError, Run, Setup, shot_problems};
 
 use crate::builder::{ProjectBuilder, body, timed};
 use crate::demo::tollgate;
+use crate::frames::sampler_for;
 
 const LONG: &str = "This is a line that takes a while to say.";
 
@@ -256,4 +258,78 @@ fn a_walk_warns_of_a_wall_that_it_does_not_go_round() {
     assert_eq!(warnings_with(fence, &walk(false)), ["walk_through_wall w"]);
     assert_eq!(warnings_with(fence, &walk(true)), [""; 0]);
     assert_eq!(warnings_with(pen, &walk(true)), ["walk_through_wall w"]);
+}
+
+#[test]
+fn a_cut_to_a_third_role_warns_if_it_shows_the_first_two_from_the_other_side() {
+    let warnings_of = |fields: &str| {
+        let film = format!(
+            r#"Cutscene(name: "F", duration_ticks: 40,
+            cast: [Role(id: "a", actor: "ann"), Role(id: "b", actor: "bob"), Role(id: "c", actor: "cat")],
+            staging: [
+            Shot(id: "two", at_ticks: 0, duration_ticks: 20, role: "a", other: "b", angle: EyeLevel, side: Right),
+            Shot(id: "third", at_ticks: 20, duration_ticks: 20, role: "c", other: "a", angle: EyeLevel, {fields})])"#
+        );
+        let cast = ProjectBuilder::empty().actor("ann", (0, 0), "").actor("bob", (0, 3), "");
+        warnings(&cast.actor("cat", (1, 5), "").file("cutscenes/f.ron", &film).project())
+    };
+    assert_eq!(warnings_of("framing: Wide, side: Right"), ["crossed_line third"]);
+    assert_eq!(warnings_of("framing: Wide, side: Left"), [""; 0]);
+    assert_eq!(warnings_of("framing: Close, side: Right"), [""; 0], "Bob is not in this picture");
+}
+
+#[test]
+fn a_camera_is_inside_a_wall_only_where_the_wall_is_drawn() {
+    let shot = r#"staging: [Shot(id: "a", at_ticks: 0, duration_ticks: 20, role: "lead",
+        other: "second", framing: OverTheShoulder)]"#;
+    let eye = sampler_for(ProjectBuilder::new(), shot).frame(0.0).camera.view.eye;
+    let with_gap =
+        |gap: f64| warnings_with(&format!("points: [(-5, {0}), (5, {0})]", eye.y + gap), shot);
+    assert_eq!((with_gap(0.08), with_gap(0.12).len()), (vec!["camera_inside a".to_owned()], 0));
+}
+
+#[test]
+fn the_toll_stays_on_one_side_of_bram_and_osk_and_cuts_to_each_of_their_lines() {
+    let cut = FirstCut::of(&tollgate(), "the_toll").unwrap();
+    let film = cut.sampler(None).unwrap();
+    let mut sides = Vec::from_iter((0..film.duration().0).map(|tick| {
+        let frame = film.frame(tick.into());
+        let [bram, osk] = [0, 1].map(|role| frame.cast[role].pose.at);
+        for line in &frame.subtitles {
+            let speaker = frame.cast.iter().find(|own| Some(own.actor) == line.actor).unwrap();
+            let face = frame.camera.view.project(speaker.pose.at.extend(EYE_LEVEL.0)).unwrap();
+            assert!(frame.camera.height.0 < 1.5 && face.length() < 1.0, "at {tick}");
+        }
+        (osk - bram).perp_dot(frame.camera.view.eye.truncate() - bram) > 0.0
+    }));
+    sides.dedup();
+    assert_eq!(sides.len(), 1);
+}
+
+#[test]
+fn speakers_who_wander_are_filmed_from_the_front_with_no_warning() {
+    let wanders = r#"routine: [Task(id: "idle", package: Sandbox(radius: 4))]"#;
+    let (mut spoken, mut walked, mut from_behind) = (0, 0, 0);
+    for seed in 0..12 {
+        let roll = |n: u64| Dice::new(seed * 16 + n).fraction();
+        let cast = &["ann", "bob", "cat"][..2 + seed as usize % 2];
+        let builder = cast.iter().zip(0..).fold(ProjectBuilder::empty(), |builder, (id, n)| {
+            builder.actor(id, (6.0 * roll(n), 6.0 * roll(n + 3)), wanders)
+        });
+        let lines = Vec::from_iter((0..6).map(|n| (cast[n % cast.len()], "")));
+        let project = builder.scene("chat", cast, "", &talk(&lines)).project();
+        let cut = FirstCut::of(&project, "chat").unwrap();
+        assert_eq!(warnings(&cut.project), [""; 0], "seed {seed}");
+        let film = cut.sampler(None).unwrap();
+        for frame in (0..film.duration().0).map(|tick| film.frame(tick.into())) {
+            let Some(line) = frame.subtitles.first() else { continue };
+            let speaker = frame.cast.iter().find(|own| Some(own.actor) == line.actor).unwrap();
+            let to_camera = (frame.camera.view.eye.truncate() - speaker.pose.at).normalize();
+            assert!(frame.camera.view.pitch.0 < 75.0, "seed {seed} looks straight down");
+            spoken += 1;
+            walked += u32::from(speaker.walking);
+            from_behind += u32::from(to_camera.dot(speaker.pose.facing.direction()) < -0.35);
+        }
+    }
+    assert!(walked * 5 > spoken && from_behind * 20 < spoken, "{spoken} {walked} {from_behind}");
 }

@@ -71,6 +71,28 @@ fn saved_and_restored_at_every_tick_it_goes_on_identically() {
 }
 
 #[test]
+fn a_frame_has_its_camera_in_three_dimensions() {
+    let map = r#"Map(markers: [Marker(id: "eye", at: (3, 4), facing: 90, pitch: 20, elevation: 2, lens: 12)])"#;
+    let film = r#"Cutscene(name: "Look", duration_ticks: 9,
+        timeline: [Camera(id: "c", at_ticks: 0, duration_ticks: 9, from: "set.eye", to: "set.eye")])"#;
+    let project =
+        Files::of_demo().with("maps/set.ron", map).with("cutscenes/look.ron", film).project();
+    for (cutscene, map, wanted) in [
+        ("look", "set", [3.0, 4.0, 2.0, 90.0, 20.0, 90.0]),
+        // A marker with no pitch shows its 24 m from above, through a 50 mm lens.
+        ("gate_opens", "tollgate", [14.0, 16.0, 50.0, 270.0, 90.0, 26.99]),
+    ] {
+        let (mut director, mut stage) = (Director::new(&project, 0), MockStage::default());
+        play(&mut director, &mut stage, &format!("play_cutscene({cutscene})"), 1);
+        let frame = director.frame(0.0).unwrap();
+        let view = frame.view;
+        let found = [view.x, view.y, view.elevation, view.yaw, view.pitch, view.fov];
+        assert!(found.iter().zip(wanted).all(|(a, b)| (a - b).abs() < 0.01), "{view:?}");
+        assert_eq!(frame.camera.map, map);
+    }
+}
+
+#[test]
 fn a_cutscene_has_frames_between_ticks_and_under_its_script() {
     let (mut director, mut stage) = (Director::new(&demo(), 0), MockStage::default());
     assert_eq!(director.frame(0.0), None);

@@ -1,25 +1,25 @@
 //! The world through a cutscene's camera, and the controls under that picture.
 
 mod flying;
+mod names;
 mod screen;
 
 use egui::{
     Align, Align2, Color32, Label, Layout, Rect, Response, RichText, Sense, StrokeKind, Ui,
     UiBuilder, vec2,
 };
-use glam::DVec2;
-use greenroom_director::cutscene::{CameraDriver, FIGURE_HEIGHT};
+use greenroom_director::cutscene::CameraDriver;
 use greenroom_model::definitions::Cutscene;
 use greenroom_model::units::Ticks;
-use greenroom_model::{Kind, Symbol};
 
-use crate::editor::state::cutscene_player::{PictureOptions, PreviewFrame};
+use crate::editor::preferences::PictureOptions;
+use crate::editor::state::cutscene_player::PreviewFrame;
 use crate::editor::state::panel_context::PanelContext;
 use crate::editor::state::request::Request;
 use crate::editor::theme::{font, size};
 use crate::editor::views::map::{Canvas, labels};
 use crate::editor::widgets;
-use crate::film::{self, Aspect};
+use crate::film::Aspect;
 use flying::Flying;
 use screen::Screen;
 
@@ -116,9 +116,10 @@ impl Viewer {
                 }
             });
         }
+        let people = scene.figures.clone();
         self.screen.paint(ui, scene, rect);
         if panel.cutscenes.picture.shows_names {
-            names(ui, panel, shown, rect);
+            names::show(ui, panel, shown, &people, rect);
         }
         let (response, frame) = (ui.interact(rect, ui.id().with("picture"), sense), &shown.frame);
         widgets::name(&response, || "Picture".to_owned());
@@ -128,40 +129,6 @@ impl Viewer {
             format!("{tick}, over {:.1}, {:.1} from {height:.1} m, {fade:.0}% black", at.x, at.y)
         });
         response
-    }
-}
-
-/// Names each member of the cast, with its animation. A name shows even if a wall hides its owner.
-fn names(ui: &Ui, panel: &PanelContext<'_>, shown: &PreviewFrame<'_>, rect: Rect) {
-    let (frame, painter) = (&shown.frame, ui.painter_at(rect));
-    let (camera, size) =
-        (film::camera(frame.camera.view), DVec2::new(rect.width().into(), rect.height().into()));
-    let mut taken = Vec::<Rect>::new();
-    let strength = 1.0 - frame.fade_permille as f32 / 1000.0;
-    for member in
-        frame.cast.iter().filter(|own| own.visible && own.pose.map == frame.camera.pose.map)
-    {
-        let head = member.pose.at.extend(FIGURE_HEIGHT.0 - 0.15) + frame.camera.view.up() * 0.22;
-        let Some(above) = camera.project(head, size) else { continue };
-        let doing = member.clip.as_ref().map(|clip| format!(" ({})", clip.name));
-        let actor = Symbol::new(Kind::Actor, shown.actor_id(member.actor));
-        let name = shown.project().name_of(&actor) + doing.as_deref().unwrap_or_default();
-        let ink = panel.colours.on_cinema.gamma_multiply(strength);
-        let text = painter.layout_no_wrap(name, font::small(), ink);
-        let mut place = Align2::CENTER_BOTTOM
-            .anchor_size(rect.min + vec2(above.x as f32, above.y as f32), text.size());
-        if rect.contains(place.center_top()) {
-            while let Some(other) = taken.iter().find(|other| other.intersects(place)) {
-                place = place.translate(vec2(0.0, other.top() - place.bottom() - 1.0));
-            }
-            taken.push(place);
-            painter.rect_filled(
-                place.expand2(vec2(3.0, 0.0)),
-                3.0,
-                panel.colours.cinema.gamma_multiply(0.45 * strength),
-            );
-            painter.galley(place.min, text, ink);
-        }
     }
 }
 
