@@ -42,5 +42,8 @@ pub fn run(mut editor: Editor) -> eframe::Result {
         })),
         ..eframe::NativeOptions::default()
     };
-    eframe::run_native("greenroom", options, Box::new(|_| Ok(Box::new(editor))))
+    let result = eframe::run_native("greenroom", options, Box::new(|_| Ok(Box::new(editor))));
+    // Closing the window cancels an export, whose thread would otherwise end with the program.
+    crate::film::wait_for_encoders();
+    result
 }

@@ -23,6 +23,7 @@ use greenroom_rehearsal::Progress;
 
 pub use aspect::Aspect;
 pub use cast::{CAST_COLOURS, PLAYER_COLOUR, colour_number};
+pub use ffmpeg::wait_for_encoders;
 pub use location::{Location, camera, ground_picture};
 pub use reel::Reel;
 pub use system_fonts::fonts_with;

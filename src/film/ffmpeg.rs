@@ -4,6 +4,7 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::process::{Child, Command, Stdio};
+use std::sync::{PoisonError, RwLock, RwLockReadGuard};
 
 use greenroom_rehearsal::Progress;
 use greenroom_render::Picture;
@@ -17,10 +18,19 @@ const LOG: &str = "log.txt";
 const COLOURS: &str = "-vf scale=out_color_matrix=bt709,format=yuv420p -colorspace bt709 \
     -color_primaries bt709 -color_trc iec61966-2-1";
 
+/// Each encoder holds this for reading until it has removed its folder.
+static ENCODING: RwLock<()> = RwLock::new(());
+
+/// Waits until the videos that were cancelled have removed their temporary files.
+pub fn wait_for_encoders() {
+    drop(ENCODING.write());
+}
+
 /// A running `ffmpeg`. Dropping it stops the program, and removes what it has written.
 pub struct Encoder {
     child: Child,
     folder: TempDir,
+    _running: RwLockReadGuard<'static, ()>,
 }
 
 impl Encoder {
@@ -31,6 +41,7 @@ impl Encoder {
     ) -> Result<Self, FilmError> {
         let no_room =
             |error: io::Error| FilmError::Encoding(format!("a temporary file failed: {error}"));
+        let running = ENCODING.read().unwrap_or_else(PoisonError::into_inner);
         let folder = TempDir::with_prefix("greenroom-video-").map_err(no_room)?;
         let mut track = File::create(folder.path().join(SOUND)).map_err(no_room)?;
         for samples in sound::mix(reel) {
@@ -55,7 +66,7 @@ impl Encoder {
         command.stdin(Stdio::piped()).stdout(Stdio::null());
         command.stderr(File::create(folder.path().join(LOG)).map_err(no_room)?);
         match command.spawn() {
-            Ok(child) => Ok(Self { child, folder }),
+            Ok(child) => Ok(Self { child, folder, _running: running }),
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
                 Err(FilmError::NoFfmpeg(format.extension()))
             }

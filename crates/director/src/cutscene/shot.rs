@@ -23,7 +23,7 @@ const PAST_THE_SHOULDER: f64 = 1.1;
 const AT_THE_SHOULDER: f64 = 0.45;
 /// How far apart the two heads are in such a shot, in heights of the picture.
 const SHOULDER_GAP: f64 = 0.7;
-/// Its lens has this many millimetres for each metre between the two, up to the longest.
+/// The lens of such a shot has this many millimetres for each metre between the two roles.
 const LENS_A_METRE: f64 = 40.0;
 const LONGEST_LENS: f64 = 100.0;
 

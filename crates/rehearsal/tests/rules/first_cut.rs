@@ -308,13 +308,14 @@ fn the_toll_stays_on_one_side_of_bram_and_osk_and_cuts_to_each_of_their_lines() 
 
 #[test]
 fn speakers_who_wander_are_filmed_from_the_front_with_no_warning() {
-    let wanders = r#"routine: [Task(id: "idle", package: Sandbox(radius: 4))]"#;
     let (mut spoken, mut walked, mut from_behind) = (0, 0, 0);
     for seed in 0..12 {
         let roll = |n: u64| Dice::new(seed * 16 + n).fraction();
         let cast = &["ann", "bob", "cat"][..2 + seed as usize % 2];
         let builder = cast.iter().zip(0..).fold(ProjectBuilder::empty(), |builder, (id, n)| {
-            builder.actor(id, (6.0 * roll(n), 6.0 * roll(n + 3)), wanders)
+            let wanders =
+                format!(r#"routine: [Task(id: "idle_{n}", package: Sandbox(radius: 4))]"#);
+            builder.actor(id, (6.0 * roll(n), 6.0 * roll(n + 3)), &wanders)
         });
         let lines = Vec::from_iter((0..6).map(|n| (cast[n % cast.len()], "")));
         let project = builder.scene("chat", cast, "", &talk(&lines)).project();
