@@ -263,8 +263,9 @@ fn an_upright_picture_has_both_roles_of_a_two_shot() {
     let ben = r#"actors: [Actor(id: "ben", character: "red", at: (2, 0)), "#;
     project.write("maps/yard.ron", project.read("maps/yard.ron").replace("actors: [", ben));
     let film = FILM.replace("cast: [", r#"cast: [Role(id: "ben", actor: "ben"), "#);
+    let film = film.replace("at_ticks: 16", "at_ticks: 4");
     project.write("cutscenes/film.ron", film.replace("Close", r#"TwoShot, other: "ben""#));
-    let picture = still(&project, "--tick 17 --aspect 9:16");
+    let picture = still(&project, "--tick 5 --aspect 9:16");
     for left in [0, 25] {
         assert!(red_pixels(&image::imageops::crop_imm(&picture, left, 0, 25, 90).to_image()) > 5);
     }
