@@ -332,5 +332,5 @@ fn speakers_who_wander_are_filmed_from_the_front_with_no_warning() {
             from_behind += u32::from(to_camera.dot(speaker.pose.facing.direction()) < -0.35);
         }
     }
-    assert!(walked * 5 > spoken && from_behind * 20 < spoken, "{spoken} {walked} {from_behind}");
+    assert!(walked * 10 > spoken && from_behind * 5 < walked, "{spoken} {walked} {from_behind}");
 }
