@@ -18,7 +18,7 @@ pub struct NewArgs {
 impl NewArgs {
     pub fn execute(self) -> CommandResult {
         let scene = if self.demo {
-            Folder::create(&self.project)?.fill(&starter::demo())?;
+            Folder::create(&self.project)?.fill(&starter::with_new_id(starter::demo()))?;
             "the_toll"
         } else {
             starter::create(&self.project)?;

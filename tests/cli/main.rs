@@ -158,6 +158,12 @@ fn a_new_project_has_no_problems_and_plays() {
     demo.check("test games/é", 0, "0 passed, 0 failed", "no takes");
     demo.run_with(&["new", "my game"]).check(0, "", "`greenroom \"my game\"`");
     assert!(demo.read("my game/greenroom.ron").contains("name: \"my game\""));
+    demo.check("new --demo copy", 0, "", "Made");
+    let ids = ["games/é", "my game", "copy"].map(|folder| {
+        let text = demo.read(&format!("{folder}/greenroom.ron"));
+        text.split_once("project_id: \"").unwrap().1[..16].to_owned()
+    });
+    assert!(ids[0] != ids[1] && ids[1] != ids[2], "{ids:?}");
 }
 
 #[test]

@@ -22,7 +22,9 @@ use std::sync::Arc;
 
 use greenroom_model::definitions::{self, Character, Manifest, Settings, Species};
 use greenroom_model::ids::SceneId;
-use greenroom_model::{FileKind, FilePath, Kind, Localization, Project, Symbol, did_you_mean};
+use greenroom_model::{
+    FileKind, FilePath, FormerIds, Kind, Localization, Project, Symbol, did_you_mean,
+};
 use typed_index_collections::TiVec;
 
 use crate::handles::{
@@ -70,6 +72,9 @@ pub enum LinkError {
 pub struct Program {
     pub names: Names,
     pub settings: Settings,
+    /// The id that tells this project's saves from those of other projects.
+    pub project_id: Option<Arc<str>>,
+    pub former_ids: Arc<FormerIds>,
     pub player: Option<ActorIx>,
     pub preview: Option<SceneIx>,
     /// The actors that exist only for the preview, and are on no map.
@@ -117,6 +122,8 @@ impl Program {
             .map(|localization| lines::Language { localization, dub_folders: &dub_folders });
         let program = Self {
             settings: manifest.settings.clone(),
+            project_id: manifest.project_id.as_deref().map(Arc::from),
+            former_ids: FormerIds::of(project).into(),
             player: names.actors.find(definitions::Actor::PLAYER),
             preview: None,
             stand_ins: Vec::new(),

@@ -168,6 +168,7 @@ pub(crate) fn in_context(project: &Project, source: &Source) -> CheckResults {
         Some(Definition::Character(character)) => values::routine(&character.routine, &mut check),
         Some(Definition::Project(manifest)) => {
             values::settings(&manifest.settings, &mut check);
+            values::renames(&manifest.renames, &mut check);
             functions::check(&manifest.functions, &mut check);
         }
         Some(Definition::Take(take)) => values::take(take, &mut check),

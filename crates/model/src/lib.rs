@@ -11,6 +11,7 @@ mod doorway;
 mod edit;
 mod file;
 mod flow;
+mod former_ids;
 mod history;
 pub mod ids;
 pub mod language;
@@ -32,6 +33,7 @@ pub use doorway::Doorway;
 pub use edit::{Address, Edit, EditError};
 pub use file::{Content, FileFormat, FileKind, FilePath};
 pub use flow::{Destination, Exit, Successor};
+pub use former_ids::{FormerIds, KnownRenames};
 pub use greenroom_document as document;
 pub use history::{
     BrokenVersion, DiskContents, ExtraCheck, FileConflicts, GestureId, HeldVersion, History,

@@ -112,7 +112,9 @@ impl Rename<'_> {
             }
             Some(Edit::Write { file, document })
         };
-        Ok(replacements.into_iter().filter_map(write).chain(self.declaration()).collect())
+        let record = self.project.record_rename(self.symbol, self.new);
+        let writes = replacements.into_iter().filter_map(write);
+        Ok(writes.chain(self.declaration()).chain(record).collect())
     }
 
     fn is_of_a_file(&self) -> bool {

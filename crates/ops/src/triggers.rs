@@ -82,7 +82,7 @@ pub fn set_first_target(
 }
 
 /// Replaces a trigger's made-up id with one that is made from its name. No file can refer to a
-/// trigger, so nothing else changes.
+/// trigger, but a saved game can.
 pub fn take_id_from_name(
     project: &Project,
     trigger: &Address,
@@ -91,7 +91,9 @@ pub fn take_id_from_name(
 ) -> Option<ChangeSet> {
     made_up_words(project, trigger, suffixes).filter(|_| !name.trim().is_empty())?;
     let id = IdAllocator::new(project, &trigger.file, suffixes).for_name(Kind::Trigger, name);
-    let change = ChangeSet::new("Change “Name”", vec![Edit::set(trigger.field(ID), id.as_str())]);
+    let mut edits = vec![Edit::set(trigger.field(ID), id.as_str())];
+    edits.extend(project.record_rename(&project.symbol_at(trigger)?, &id));
+    let change = ChangeSet::new("Change “Name”", edits);
     Some(change.selecting(vec![Address::item(&trigger.file, id)]))
 }
 

@@ -3,7 +3,9 @@
 use greenroom_document::{Path, PathStep};
 
 use super::Check;
-use crate::definitions::{Door, Expectation, Manifest, Map, Package, Settings, Take, Task, Wall};
+use crate::definitions::{
+    Door, Expectation, Manifest, Map, Package, Rename, Settings, Take, Task, Wall,
+};
 use crate::{Doorway, FileKind, Kind, ProblemCode, Symbol, Use};
 
 pub(super) fn map(map: &Map, check: &mut Check<'_>) {
@@ -59,6 +61,16 @@ pub(super) fn package(package: &Package, owner: &Path, check: &mut Check<'_>) {
     if route.is_empty() {
         let message = "a patrol needs at least one marker";
         check.fault_at(ProblemCode::OutOfRange, &owner.field(Task::PACKAGE), message);
+    }
+}
+
+pub(super) fn renames(renames: &[Rename], check: &mut Check<'_>) {
+    for (position, rename) in renames.iter().enumerate() {
+        if let Err(cause) = rename.subject() {
+            let path = Path::root().field(Manifest::RENAMES).then(PathStep::Index(position));
+            let message = format!("saved games cannot follow this rename: {cause}");
+            check.fault_at(ProblemCode::NoEffect, &path, message);
+        }
     }
 }
 

@@ -16,6 +16,8 @@ pub struct Manifest {
     /// The prefix of every id in exported files.
     #[field(default = "game")]
     pub namespace: Namespace,
+    /// Tells this project's saved games from those of other projects. A game refuses a save that has a different id.
+    pub project_id: Option<String>,
     /// The language in which the lines are written.
     #[field(default = "en")]
     pub language: String,
@@ -30,6 +32,22 @@ pub struct Manifest {
     /// The settings of the simulation.
     #[field(default)]
     pub settings: Settings,
+    /// The ids that have been changed, oldest first. Saved games follow this list to find things under their new ids.
+    #[field(label = "Changed ids")]
+    pub renames: Vec<Rename>,
+}
+
+/// One change of an id.
+#[described]
+pub struct Rename {
+    /// The kind of file or item, such as `scene`, `phase` or `variable`.
+    pub kind: String,
+    /// For an item of a file, the kind and id that the file had then, such as `scene:the_toll`.
+    pub file: Option<String>,
+    /// The former id.
+    pub from: String,
+    /// The new id.
+    pub to: String,
 }
 
 impl Manifest {

@@ -3,6 +3,7 @@
 mod diffing;
 mod editing;
 mod flow;
+mod former_ids;
 mod history;
 mod language;
 mod layout;

@@ -47,6 +47,7 @@ fn a_new_trigger_names_nothing_and_takes_its_id_from_its_target_and_then_its_nam
     let named = triggers::take_id_from_name(&project, &trigger, "Use the bucket", suffixes);
     let (trigger, project) = named.map(|own| (selected(&own), apply(&project, &own))).unwrap();
     assert_contains(&project, QUEST, r#"id: "use_the_bucket","#);
+    assert_contains(&project, "greenroom.ron", r#"to: "use_the_bucket""#);
     assert!(triggers::take_id_from_name(&project, &trigger, "Draw water", suffixes).is_none());
 }
 

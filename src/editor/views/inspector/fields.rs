@@ -9,7 +9,9 @@ use greenroom_model::schema::{self, Field, Form, Shape};
 use greenroom_ops::triggers;
 
 /// Fields that are shown only on request, unless they are filled in.
-const RARE: [&str; 8] = [
+const RARE: [&str; 10] = [
+    Manifest::PROJECT_ID,
+    Manifest::RENAMES,
     schema::NOTE,
     schema::EXTRA,
     Line::KEY,

@@ -91,7 +91,7 @@ impl<'a> Slot<'a> {
         self.at.path.steps.last().map(PathStep::to_string).unwrap_or_default()
     }
 
-    fn change(&self, panel: &PanelContext<'_>, value: Option<Value>) -> ChangeSet {
+    pub fn change(&self, panel: &PanelContext<'_>, value: Option<Value>) -> ChangeSet {
         let mut edits = match &self.suggestion {
             Some((at, whole)) if *at != self.at => {
                 ops::set_field(panel.project, at, Some(whole.clone()))

@@ -260,7 +260,11 @@ fn stage_number(ui: &mut Ui, panel: &mut PanelContext<'_>, slot: &Slot<'_>, old:
     });
     widgets::name_field(&draft.response, &slot.label);
     if let Some(ending) = draft.ending {
-        slot.set_typed(panel, Some(draft.value.round().into()), ending);
+        let (project, number) = (panel.project, draft.value.round());
+        let mut change = slot.change(panel, Some(number.into()));
+        let stage = project.symbol_at(&slot.at.owner());
+        change.edits.extend(stage.and_then(|it| project.record_rename(&it, &number.to_string())));
+        panel.change(change.typed(ending));
     }
 }
 
