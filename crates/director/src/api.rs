@@ -6,6 +6,7 @@
 pub use crate::cutscene::camera_pose::public::*;
 pub use crate::cutscene::frame::public::*;
 pub use crate::player::public::*;
+pub use crate::save::patch::{RestoreChange, RestoreChangeKind, RestoreReport};
 pub use crate::stage::directive::public::*;
 pub use crate::stage::order::public::*;
 pub use crate::stage::place::public::*;

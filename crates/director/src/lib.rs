@@ -24,6 +24,7 @@ mod playing_sounds;
 pub mod program;
 mod questions;
 mod random;
+pub mod relink;
 mod report;
 mod save;
 pub mod stage;
@@ -52,7 +53,8 @@ pub use program::Program;
 pub use questions::{ChangeSource, UNDETECTABLE};
 pub use random::{Dice, FixedRolls, RandomStream};
 pub use report::{ActionStatus, RoleAssignment, SceneReport};
-pub use save::{RestoreError, Saved};
+pub use save::Saved;
+pub use save::patch::{Patch, RestoreChangeKind};
 pub use stage::Host;
 pub use state::{ActionOutcome, PhaseStatus, SceneState, StopCause};
 pub use story::{NodeOutcome, Pair, StoryPath};
@@ -102,7 +104,9 @@ impl Director {
     }
 
     fn turn<'a>(&'a mut self, stage: &'a mut dyn Host, trace: &'a mut Vec<Entry>) -> Turn<'a> {
-        Turn::new(&self.program, &mut self.state, stage, trace)
+        let mut turn = Turn::new(&self.program, &mut self.state, stage, trace);
+        turn.repair();
+        turn
     }
 
     fn evaluator<'a>(&'a self, stage: &'a dyn Host) -> Evaluator<'a> {
@@ -125,7 +129,7 @@ impl Director {
     /// Lets the stage's `status` say which lines are over. A game that times lines itself calls this
     /// after each [`elapse`](Self::elapse).
     pub fn follow_lines(&mut self, stage: &mut dyn Host) {
-        self.turn(stage, &mut Vec::new()).follow_lines();
+        Turn::new(&self.program, &mut self.state, stage, &mut Vec::new()).follow_lines();
     }
 
     /// Runs statements from outside any scene, such as a cue's.

@@ -212,7 +212,8 @@ impl Evaluator<'_> {
         context: &Context,
     ) -> Result<Value, EvalError> {
         let names = &self.program.names;
-        let &Function::Question { returns, ref preview } = &self.program.functions[function] else {
+        let &Function::Question { returns, ref preview, .. } = &self.program.functions[function]
+        else {
             return Err(Arguments::mismatch());
         };
         let values = Vec::from_iter(arguments.iter().map(|value| value.to_portable(self.program)));

@@ -1,27 +1,36 @@
-//! The director's state by id, so that a saved game outlives additions to the project.
+//! The director's state by id, so that a saved game outlives patches to the project.
 //! Tickets are kept as they are: the stage saves its own side of them, and whom scenes have engaged.
 //! Players keep this in their saved games, so a field keeps its name, and a new one needs a default.
 
+mod action;
 mod casting;
 mod cutscene;
+pub(crate) mod patch;
 mod player;
+mod quest;
 mod run;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use greenroom_model::units::Ticks;
+use greenroom_model::{FileKind, Kind};
 use serde::{Deserialize, Serialize};
-use typed_index_collections::TiVec;
 
 use crate::answers::Answers;
-use crate::handles::{ActorIx, AliasIx, Directory, Names};
-use crate::state::{Instance, InstanceKey, InstanceSlot, QuestProgress, RunKey, SceneState, State};
+use crate::handles::{ActorIx, Names, VariableIx};
+use crate::relink::{IdTable, Saving};
+use crate::state::State;
 use crate::story::{NodeMemory, StoryState};
-use crate::{Dice, Director, EvalError, Pair, PortableValue, Program, RandomStream, Value};
+use crate::turn::Repair;
+use crate::{
+    Dice, Director, EvalError, Pair, Patch, PortableValue, Program, RandomStream,
+    RestoreChangeKind, Value,
+};
 use casting::SavedCasting;
 use cutscene::SavedShowing;
 use player::SavedPlayer;
+use quest::SavedInstance;
 use run::SavedRun;
 
 type Id = Arc<str>;
@@ -32,6 +41,7 @@ pub struct Saved {
     now: Ticks,
     dice: Dice,
     stream: RandomStream,
+    /// The variables that play has set. The others have the starting values of the present project.
     variables: BTreeMap<Id, PortableValue>,
     instances: Vec<SavedInstance>,
     /// The runs that have ended, and then the live ones, oldest first.
@@ -48,6 +58,11 @@ pub struct Saved {
     #[serde(default, skip_serializing_if = "SavedCasting::is_empty")]
     casting: SavedCasting,
     reported: BTreeSet<EvalError>,
+    /// The ids for the indices in the packages of the runs.
+    #[serde(default, skip_serializing_if = "IdTable::is_empty")]
+    ids: IdTable,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    repairs: Vec<Repair>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -58,45 +73,14 @@ struct SavedStory {
     events_sent: BTreeMap<Id, u64>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-struct SavedInstance {
-    quest: Id,
-    slot: InstanceSlot,
-    aliases: BTreeMap<Id, Id>,
-    conversation: Option<Pair<Id>>,
-    #[serde(rename = "story")]
-    progress: QuestProgress,
-}
-
-/// The id of something that a save needs, and that the project has lost or changed.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the saved state needs `{0}`, which the project no longer has as it was")]
-pub struct RestoreError(Id);
-
-type Restored<T> = Result<T, RestoreError>;
-
-fn find<H: From<usize> + Into<usize>>(directory: &Directory<H>, id: &Id) -> Restored<H> {
-    directory.find(id).ok_or_else(|| RestoreError(id.clone()))
-}
-
 impl Director {
     pub fn save(&self) -> Saved {
         let (program, state, names) = (&*self.program, &self.state, &self.program.names);
-        let variables = names
-            .variables
-            .iter()
-            .map(|(at, id)| (id.clone(), state.variables[at].to_portable(program)));
-        let instances = state.instances.iter().map(|(key, instance)| SavedInstance {
-            quest: names.quests.id(key.quest).clone(),
-            slot: key.slot,
-            aliases: save_cast(
-                program.quests[key.quest].aliases.iter().map(|alias| &alias.id),
-                &instance.aliases.raw,
-                names,
-            ),
-            conversation: instance.conversation.map(|pair| save_pair(pair, names)),
-            progress: instance.progress.clone(),
-        });
+        let variables = (state.assigned.iter())
+            .map(|at| (names.variables.id(*at).clone(), state.variables[*at].to_portable(program)));
+        let instances =
+            state.instances.iter().map(|(key, own)| SavedInstance::of(*key, own, program));
+        let mut links = Saving::default();
         let ended = state.runs.keys().filter(|key| !state.live.contains(key));
         Saved {
             now: state.now,
@@ -106,9 +90,12 @@ impl Director {
             instances: instances.collect(),
             runs: ended
                 .chain(&state.live)
-                .map(|key| SavedRun::of(*key, &state.runs[key], program))
+                .map(|key| SavedRun::of(*key, state, program, &mut links))
                 .collect(),
-            showing: state.showing.as_ref().map(|showing| SavedShowing::of(showing, program)),
+            showing: state
+                .showing
+                .as_ref()
+                .map(|showing| SavedShowing::of(showing, state, program)),
             waiting_cutscenes: (state.waiting_cutscenes.iter())
                 .map(|(cutscene, by)| {
                     (
@@ -122,73 +109,68 @@ impl Director {
             answers: state.answers.clone(),
             casting: SavedCasting::of(self),
             reported: state.reported.clone(),
+            ids: links.finish(names, &[]),
+            repairs: state.repairs.clone(),
         }
     }
 
-    /// Restores a director. Anything that the project has gained starts as in a new run. A scene
-    /// that is under way keeps its cast.
-    pub fn restore(program: Arc<Program>, saved: &Saved) -> Restored<Self> {
+    /// Restores a director. Anything that the project has gained starts as in a new run, and `patch`
+    /// reports what it has lost or changed. What that means for the stage is done by the next call
+    /// that has one.
+    pub fn restore(program: Arc<Program>, saved: &Saved, patch: &mut Patch) -> Self {
         let mut new = Self::new(program, 0);
-        saved.casting.restore(&mut new);
+        saved.casting.restore(&mut new, patch);
         let (program, first_state) = (new.program, new.state);
         let names = &program.names;
         let mut state = State {
             now: saved.now,
             dice: saved.dice,
             stream: saved.stream,
-            showing: saved.showing.as_ref().map(|showing| showing.restore(&program)).transpose()?,
-            story: saved.story.restore(&program),
-            answers: saved.answers.clone(),
+            story: saved.story.restore(&program, patch),
+            answers: saved.answers.restore(&program, patch),
             reported: saved.reported.clone(),
+            repairs: saved.repairs.clone(),
             ..first_state
         };
-        for (cutscene, by) in &saved.waiting_cutscenes {
-            let by = by.as_ref().and_then(|by| names.scenes.find(by));
-            state.waiting_cutscenes.push_back((find(&names.cutscenes, cutscene)?, by));
+        state.repairs.iter_mut().for_each(|repair| repair.follow(names, patch));
+        for (variable, value) in restore_variables(&saved.variables, &program, patch) {
+            state.variables[variable] = value.into();
+            state.assigned.insert(variable);
         }
-        for (id, value) in &saved.variables {
-            let (variable, value) =
-                (&mut state.variables[find(&names.variables, id)?], Value::from(value.clone()));
-            if std::mem::discriminant(variable) != std::mem::discriminant(&value) {
-                return Err(RestoreError(id.clone()));
-            }
-            *variable = value;
+        if let Some(showing) = &saved.showing {
+            state.showing = showing.restore(&program, &mut state.repairs, patch);
+        }
+        for (cutscene, by) in &saved.waiting_cutscenes {
+            let by = by.as_ref().and_then(|by| patch.find(&names.scenes, by));
+            state.waiting_cutscenes.extend(patch.find(&names.cutscenes, cutscene).zip(Some(by)));
         }
         for instance in &saved.instances {
-            let quest = find(&names.quests, &instance.quest)?;
-            let aliases = restore_cast::<AliasIx>(
-                program.quests[quest].aliases.iter().map(|alias| &alias.id),
-                &instance.aliases,
-                names,
-            )?;
-            let usual = program.quests[quest].aliases.iter().map(|alias| alias.usual);
-            let aliases =
-                aliases.into_iter().zip(usual).map(|(saved, usual)| saved.or(usual)).collect();
-            if instance.progress.number > 0 {
-                state.opening_quests.retain(|opening| *opening != quest);
-            }
-            let restored = Instance {
-                aliases,
-                conversation: restore_pair(instance.conversation.as_ref(), names)?,
-                progress: instance.progress.clone(),
-            };
-            state.instances.insert(InstanceKey { quest, slot: instance.slot }, restored);
+            instance.restore(&mut state, &program, patch);
         }
-        for saved_run in &saved.runs {
-            let key =
-                RunKey { scene: find(&names.scenes, &saved_run.scene)?, slot: saved_run.slot };
-            let run = saved_run.restore(&program.scenes[key.scene], names)?;
-            if run.state.is_active() {
-                state.holders.extend(run.actors().map(|actor| (actor, key)));
-            }
-            if !matches!(run.state, SceneState::Ended(_)) {
-                state.live.push(key);
-            }
-            state.runs.insert(key, run);
-        }
-        saved.player.restore(&mut state, &program);
-        Ok(Self { program, state })
+        let mut links = saved.ids.links(names, &[], patch);
+        SavedRun::restore_all(&saved.runs, &mut state, &program, patch, &mut links);
+        saved.player.restore(&mut state, &program, patch);
+        Self { program, state }
     }
+}
+
+/// The saved values of the variables that still exist, and still have the same type.
+fn restore_variables(
+    saved: &BTreeMap<Id, PortableValue>,
+    program: &Program,
+    patch: &mut Patch,
+) -> Vec<(VariableIx, PortableValue)> {
+    let restore = |(id, value): (&Id, &PortableValue)| {
+        let variable = patch.find(&program.names.variables, id)?;
+        let (old, start) = (Value::from(value.clone()), &program.variables[variable]);
+        if std::mem::discriminant(&old) == std::mem::discriminant(start) {
+            return Some((variable, value.clone()));
+        }
+        let what = "has its starting value again, since its type has changed";
+        patch.note(RestoreChangeKind::Reset, Kind::Variable.word(), id, what);
+        None
+    };
+    saved.iter().filter_map(restore).collect()
 }
 
 fn save_cast<'a>(
@@ -202,25 +184,16 @@ fn save_cast<'a>(
         .collect()
 }
 
-fn restore_cast<'a, K>(
-    parts: impl Iterator<Item = &'a Id>,
-    saved: &BTreeMap<Id, Id>,
-    names: &Names,
-) -> Restored<TiVec<K, Option<ActorIx>>> {
-    parts.map(|part| saved.get(part).map(|actor| find(&names.actors, actor)).transpose()).collect()
-}
-
 fn save_pair(pair: Pair, names: &Names) -> Pair<Id> {
     let [initiator, target] = pair.both().map(|actor| names.actors.id(actor).clone());
     Pair { initiator, target }
 }
 
-fn restore_pair(saved: Option<&Pair<Id>>, names: &Names) -> Restored<Option<Pair>> {
-    let Some(Pair { initiator, target }) = saved else { return Ok(None) };
-    Ok(Some(Pair {
-        initiator: find(&names.actors, initiator)?,
-        target: find(&names.actors, target)?,
-    }))
+fn restore_pair(saved: &Pair<Id>, names: &Names, patch: &mut Patch) -> Option<Pair> {
+    Some(Pair {
+        initiator: patch.find(&names.actors, &saved.initiator)?,
+        target: patch.find(&names.actors, &saved.target)?,
+    })
 }
 
 impl SavedStory {
@@ -241,21 +214,22 @@ impl SavedStory {
         }
     }
 
-    /// Drops the memory of any node or actor that is gone, since nothing depends on it.
-    fn restore(&self, program: &Program) -> StoryState {
+    fn restore(&self, program: &Program, patch: &mut Patch) -> StoryState {
         let names = &program.names;
-        let nodes = self.nodes.iter().filter_map(|(story, node, memory)| {
-            let story = names.stories.find(story)?;
-            Some(((story, program.stories[story].node_ids.find(node)?), *memory))
+        let nodes = self.nodes.iter().filter_map(|(id, node, memory)| {
+            let story = patch.find(&names.stories, id)?;
+            let find = |_: &str, node: &str| program.stories[story].node_ids.find(node);
+            Some((
+                (story, patch.find_item(Kind::Node, FileKind::Story, [id, node], find)?),
+                *memory,
+            ))
         });
-        let sent = self
-            .events_sent
-            .iter()
-            .filter_map(|(id, count)| Some((names.actors.find(id)?, *count)));
         StoryState {
             is_complex_scene: self.is_complex_scene,
             nodes: nodes.collect(),
-            events_sent: sent.collect(),
+            events_sent: (self.events_sent.iter())
+                .filter_map(|(id, count)| Some((patch.find(&names.actors, id)?, *count)))
+                .collect(),
             paths: BTreeMap::new(),
         }
     }

@@ -131,6 +131,9 @@ impl Naming for Indexed {
 /// The stage that the director calls, with the questions about paths that only the preview's world
 /// can answer. The runtime wraps a game's stage in one of these, and keeps the defaults.
 pub trait Host: Stage<Indexed> {
+    /// Tells the stage that a scene has let go of an actor whom a patch has removed.
+    fn disengage_removed(&mut self, _actor: &str) {}
+
     /// Where an actor is going when no scene's package moves it.
     fn destination(&self, _actor: ActorIx) -> Option<Place> {
         None

@@ -19,6 +19,7 @@ use crate::program::{Dependency, TextPart};
 use crate::stage::Ticket;
 use crate::story::StoryState;
 use crate::triggers::TriggerState;
+use crate::turn::Repair;
 use crate::{Dice, Entry, EvalError, Event, FixedRolls, Pair, Program, RandomStream, Value};
 pub use action::ActionOutcome;
 pub(crate) use action::{ActionProgress, ActionState, ActiveAction};
@@ -35,6 +36,8 @@ pub(crate) struct State {
     /// The random stream for commands from outside any scene or quest.
     pub stream: RandomStream,
     pub variables: TiVec<VariableIx, Value>,
+    /// The variables that have been set, even to their starting values. A save holds only these.
+    pub assigned: BTreeSet<VariableIx>,
     /// The quests that run from the first moment and have yet to be started.
     pub opening_quests: Vec<QuestIx>,
     pub instances: BTreeMap<InstanceKey, Instance>,
@@ -66,6 +69,8 @@ pub(crate) struct State {
     pub changes: BTreeSet<Dependency>,
     /// The errors that are in the trace already.
     pub reported: BTreeSet<EvalError>,
+    /// What a restore into a patched project has left to do.
+    pub repairs: Vec<Repair>,
 }
 
 /// The player's talk with an actor, and the scene that a `Talk` trigger started for it.
@@ -138,6 +143,7 @@ impl State {
             dice,
             stream: dice.named("commands").stream(),
             variables: TiVec::clone(&program.variables),
+            assigned: BTreeSet::new(),
             opening_quests: program.opening_quests.to_vec(),
             instances: BTreeMap::new(),
             runs: BTreeMap::new(),
@@ -158,6 +164,7 @@ impl State {
             rolls: None,
             changes: BTreeSet::new(),
             reported: BTreeSet::new(),
+            repairs: Vec::new(),
         }
     }
 

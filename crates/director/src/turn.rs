@@ -13,6 +13,7 @@ mod jumps;
 mod meetings;
 mod phases;
 mod quests;
+mod repairs;
 mod scenes;
 mod speech;
 mod story;
@@ -31,6 +32,7 @@ use crate::state::{InstanceKey, InstanceSlot, RunKey, SceneRun, State};
 use crate::triggers::TriggerKey;
 use crate::{Entry, EvalError, Event, Host, Pair, PortableValue, Program};
 use fragments::{Fragment, Origin};
+pub(crate) use repairs::Repair;
 
 /// The number of times that one request may run in one call before it counts as an endless loop.
 const MAX_REPEATS: u32 = 1000;

@@ -290,6 +290,15 @@ struct GreenroomData *greenroom_project_placement(const struct GreenroomProject 
 // Frees a project. The games that were made from it play on.
 void greenroom_project_free(struct GreenroomProject *project);
 
+// The list of what the game's latest restore or reload has renamed, dropped or moved. Each entry
+// has a `kind`, a `thing`, an `id` and a `message`, and a rename also has a `new_id`.
+struct GreenroomData *greenroom_restore_report(const struct GreenroomGame *game);
+
+// Goes on in a changed project, and returns the list that `greenroom_restore_report` then gives.
+// After an error the result is NULL, and the game plays on in the project that it had.
+struct GreenroomData *greenroom_reload(struct GreenroomGame *game,
+                                       const struct GreenroomProject *project);
+
 #ifdef __cplusplus
 }  // extern "C"
 #endif  // __cplusplus

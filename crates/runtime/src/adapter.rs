@@ -40,7 +40,11 @@ impl DerefMut for StageRef<'_> {
     }
 }
 
-impl Host for Adapter<'_> {}
+impl Host for Adapter<'_> {
+    fn disengage_removed(&mut self, actor: &str) {
+        self.stage.engage(actor, None);
+    }
+}
 
 impl Stage<Indexed> for Adapter<'_> {
     fn situation(&self, actor: ActorIx) -> Situation {

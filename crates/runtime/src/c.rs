@@ -9,4 +9,5 @@ mod data;
 mod game;
 mod json;
 mod project;
+mod reload;
 mod stage;

@@ -1,9 +1,11 @@
 //! What a game has asked for that waits for the next step.
 
 use greenroom_director::program::{Instruction, Linker};
-use greenroom_director::{Director, EvalError};
+use greenroom_director::{Director, EvalError, Patch};
+use greenroom_model::{FileKind, Kind};
 use serde::{Deserialize, Serialize};
 
+use crate::renamed_code::with_present_ids;
 use crate::{Error, ErrorKind, Project};
 
 /// A call that waits for the next step. It has ids and not indices, so that a save can hold it.
@@ -32,6 +34,42 @@ impl Call {
             }
         };
         Ok([linked.map_err(bad_argument)?].into())
+    }
+
+    /// The call as it would be made after the renames since its save.
+    pub fn with_present_ids(&self, patch: &Patch) -> Self {
+        let present = |kind, id: &String| patch.present_id(kind, id).unwrap_or(id).to_owned();
+        let present_alias = |quest: &str, alias: &str| {
+            patch
+                .present_ids(FileKind::Quest, [quest, alias])
+                .map_or(alias, |ids| ids[1])
+                .to_owned()
+        };
+        match self {
+            Self::Commands(text) => Self::Commands(with_present_ids(text, patch)),
+            Self::StartQuest { quest, aliases } => Self::StartQuest {
+                quest: present(Kind::File(FileKind::Quest), quest),
+                aliases: (aliases.iter())
+                    .map(|(alias, actor)| {
+                        (present_alias(quest, alias), present(Kind::Actor, actor))
+                    })
+                    .collect(),
+            },
+            Self::FillAlias { quest, alias, actor } => Self::FillAlias {
+                quest: present(Kind::File(FileKind::Quest), quest),
+                alias: present_alias(quest, alias),
+                actor: actor.as_ref().map(|actor| present(Kind::Actor, actor)),
+            },
+        }
+    }
+
+    /// The call in a few words, for a report.
+    pub fn describe(&self) -> String {
+        match self {
+            Self::Commands(text) => text.clone(),
+            Self::StartQuest { quest, .. } => format!("start_quest({quest})"),
+            Self::FillAlias { quest, alias, .. } => format!("fill_alias({quest}, {alias})"),
+        }
     }
 }
 

@@ -6,9 +6,11 @@ use greenroom_director::Dice;
 use serde::{Deserialize, Serialize};
 
 use crate::adapter::{Adapter, StageRef};
-use crate::playback::{Playback, foreign_save};
+use crate::playback::Playback;
 use crate::save::Kind;
-use crate::{Error, ErrorKind, Event, Frame, JournalEntry, Offer, Project, Stage, Value};
+use crate::{
+    Error, ErrorKind, Event, Frame, JournalEntry, Offer, Project, RestoreReport, Stage, Value,
+};
 
 /// Plays a project's scenes, quests and cutscenes on your [`Stage`].
 #[derive(Clone)]
@@ -134,17 +136,36 @@ impl Director {
         self.playback.save(Kind::Director, saved)
     }
 
-    /// Goes on from a [`save`](Self::save) exactly as the saved director would have.
+    /// Goes on from a [`save`](Self::save). In the same project, the director goes on exactly as the
+    /// saved one would have.
     ///
-    /// The project may be in another language, and may have gained anything since. It must have
-    /// the same `namespace`, and all that the save names.
+    /// The project may be in another language, and anything in it may have been added, removed,
+    /// renamed or reordered. It must have the same `namespace`, and no other `project_id`. The next
+    /// step releases the orders and the actors of whatever cannot go on.
     pub fn restore(project: &Project, save: &[u8]) -> Result<Self, Error> {
-        let (calls, Saved { director, outside_dice, has_stepped, stage_ends_lines }) =
+        Ok(Self::restore_with_report(project, save)?.0)
+    }
+
+    /// Like [`restore`](Self::restore), and also says what was renamed, dropped or moved.
+    pub fn restore_with_report(
+        project: &Project,
+        save: &[u8],
+    ) -> Result<(Self, RestoreReport), Error> {
+        let (calls, Saved { director, outside_dice, has_stepped, stage_ends_lines }, mut patch) =
             Playback::unseal(project, Kind::Director, save)?;
-        let inner = greenroom_director::Director::restore(project.program.clone(), &director);
-        let (inner, mut playback) = (inner.map_err(foreign_save)?, Playback::new(project));
-        playback.resume(&inner, calls)?;
-        Ok(Self { playback, inner, outside_dice, has_stepped, stage_ends_lines })
+        let inner =
+            greenroom_director::Director::restore(project.program.clone(), &director, &mut patch);
+        let mut playback = Playback::new(project);
+        let report = playback.resume(&inner, calls, patch);
+        Ok((Self { playback, inner, outside_dice, has_stepped, stage_ends_lines }, report))
+    }
+
+    /// Goes on in a changed project, as if the game had been saved and then restored there. After an
+    /// error, the director plays on in the project that it had.
+    pub fn reload(&mut self, project: &Project) -> Result<RestoreReport, Error> {
+        let (reloaded, report) = Self::restore_with_report(project, &self.save())?;
+        *self = reloaded;
+        Ok(report)
     }
 }
 

@@ -19,7 +19,7 @@ pub enum ErrorKind {
     Code,
     /// The bytes are not a save, or have changed since they were saved.
     DamagedSave,
-    /// The save is whole, but does not fit this project, or is of the other kind.
+    /// The save is whole, but is of another project, or is of the other kind.
     ForeignSave,
     /// The save needs a later release.
     NewerSave,

@@ -48,6 +48,7 @@ mod error;
 mod event;
 mod playback;
 mod project;
+mod renamed_code;
 mod save;
 #[cfg(feature = "world")]
 mod simulation;

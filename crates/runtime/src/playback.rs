@@ -5,15 +5,17 @@ use std::sync::Arc;
 use greenroom_director::cutscene::CutsceneSampler;
 use greenroom_director::declare::ToPublic;
 use greenroom_director::program::{Expression, Instruction};
-use greenroom_director::{Director, EvalError};
-use greenroom_model::ids;
+use greenroom_director::{Director, EvalError, Patch};
 use greenroom_model::language::Command;
+use greenroom_model::{KnownRenames, ids};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::call::{Call, code_error, with_linker};
 use crate::save::{Kind, seal, unseal};
-use crate::{Error, ErrorKind, Frame, JournalEntry, Offer, Project, Value};
+use crate::{
+    Error, ErrorKind, Frame, JournalEntry, Offer, Project, RestoreChangeKind, RestoreReport, Value,
+};
 
 /// The project, the queued commands and the cutscene's sampler.
 #[derive(Clone)]
@@ -28,6 +30,10 @@ pub(crate) struct Playback {
 #[derive(Serialize, Deserialize)]
 struct Saved<S> {
     namespace: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    project_id: Option<Arc<str>>,
+    #[serde(default, skip_serializing_if = "KnownRenames::is_empty")]
+    renames: KnownRenames,
     commands: Vec<Call>,
     state: S,
 }
@@ -99,7 +105,12 @@ impl Playback {
 
     pub fn save(&self, kind: Kind, state: impl Serialize) -> Vec<u8> {
         let commands = self.commands.iter().map(|(call, _)| call.clone()).collect();
-        seal(kind, &Saved { namespace: self.project.namespace().to_owned(), commands, state })
+        let (namespace, program) = (self.project.namespace().to_owned(), &self.project.program);
+        let (project_id, renames) = (program.project_id.clone(), KnownRenames::default());
+        let mut saved = Saved { namespace, project_id, renames, commands, state };
+        let plain = seal(kind, &saved);
+        saved.renames = program.former_ids.known_to(&String::from_utf8_lossy(&plain));
+        if saved.renames.is_empty() { plain } else { seal(kind, &saved) }
     }
 
     /// Opens a save. Its calls can be [resumed](Self::resume) once its state is restored.
@@ -107,23 +118,40 @@ impl Playback {
         project: &Project,
         kind: Kind,
         save: &[u8],
-    ) -> Result<(Vec<Call>, S), Error> {
-        let Saved { namespace, commands, state } = unseal(kind, save)?;
+    ) -> Result<(Vec<Call>, S, Patch), Error> {
+        let Saved { namespace, project_id, renames, commands, state } = unseal(kind, save)?;
         if namespace != project.namespace() {
             return Err(foreign_save(format_args!(
                 "the save is of a project whose namespace is `{namespace}`, not `{}`",
                 project.namespace()
             )));
         }
-        Ok((commands, state))
+        if let Some((saved, own)) = project_id.zip(project.program.project_id.clone())
+            && saved != own
+        {
+            return Err(foreign_save(format_args!(
+                "the save is of a project whose `project_id` is `{saved}`, not `{own}`"
+            )));
+        }
+        Ok((commands, state, Patch::new(&project.program, renames)))
     }
 
     /// Goes on with a restored director, and the calls that waited when it was saved.
-    pub fn resume(&mut self, director: &Director, calls: Vec<Call>) -> Result<(), Error> {
+    pub fn resume(
+        &mut self,
+        director: &Director,
+        calls: Vec<Call>,
+        mut patch: Patch,
+    ) -> RestoreReport {
         self.watch(director);
-        calls.into_iter().try_for_each(|call| self.queue(director, call)).map_err(|error| {
-            foreign_save(format_args!("the save holds a command that no longer fits: {error}"))
-        })
+        for call in calls {
+            let renamed = self.queue(director, call.with_present_ids(&patch));
+            if renamed.or_else(|_| self.queue(director, call.clone())).is_err() {
+                let what = "was waiting for the next step, and no longer fits the project";
+                patch.note(RestoreChangeKind::Dropped, "command", &call.describe(), what);
+            }
+        }
+        patch.into_report()
     }
 }
 

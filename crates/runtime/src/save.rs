@@ -8,8 +8,8 @@ use crate::{Error, ErrorKind};
 
 const MAGIC: &str = "greenroom-save";
 /// The version of the save format. Raise it when an earlier release could misread a save, and keep
-/// reading the earlier versions.
-const VERSION: u32 = 1;
+/// reading the earlier versions. Version 2 leaves out what play has not changed.
+const VERSION: u32 = 2;
 
 /// What a save is of.
 #[derive(Clone, Copy)]
@@ -44,7 +44,7 @@ pub(crate) fn unseal<T: DeserializeOwned>(kind: Kind, save: &[u8]) -> Result<T, 
         return Err(ErrorKind::DamagedSave.because("this is not a greenroom save"));
     }
     match next()?.parse::<u32>() {
-        Ok(VERSION) => {}
+        Ok(1..=VERSION) => {}
         Ok(version) if version > VERSION => {
             return Err(ErrorKind::NewerSave.because(format_args!(
                 "the save is of version {version}, but this release reads versions up to {VERSION}"

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::playback::{Playback, foreign_save};
 use crate::save::Kind;
-use crate::{Error, ErrorKind, Event, Frame, JournalEntry, Offer, Project, Value};
+use crate::{Error, ErrorKind, Event, Frame, JournalEntry, Offer, Project, RestoreReport, Value};
 pub use output::{Actor, Sound};
 
 /// A director together with the world of the editor's preview. Only commands change it: move the
@@ -119,20 +119,35 @@ impl Simulation {
         self.playback.save(Kind::Simulation, saved)
     }
 
-    /// As [`Director::restore`](crate::Director::restore), but the project must also have the very
-    /// same actors, characters, maps, markers, groups and routine tasks, by their ids.
+    /// As [`Director::restore`](crate::Director::restore).
     pub fn restore(project: &Project, save: &[u8]) -> Result<Self, Error> {
-        let (calls, saved) = Playback::unseal(project, Kind::Simulation, save)?;
+        Ok(Self::restore_with_report(project, save)?.0)
+    }
+
+    /// As [`Director::restore_with_report`](crate::Director::restore_with_report).
+    pub fn restore_with_report(
+        project: &Project,
+        save: &[u8],
+    ) -> Result<(Self, RestoreReport), Error> {
+        let (calls, saved, mut patch) = Playback::unseal(project, Kind::Simulation, save)?;
         let playback = Playback::new(project);
         let mut restored = match saved {
             Saved::Unplayed(start) => Self::start(playback, start),
             Saved::Played(saved) => {
-                let inner = greenroom_world::Simulation::restore(project.static_world(), *saved);
+                let world = project.static_world();
+                let inner = greenroom_world::Simulation::restore(world, *saved, &mut patch);
                 Self { playback, inner: inner.map_err(foreign_save)?, opening: None }
             }
         };
-        restored.playback.resume(restored.inner.director(), calls)?;
-        Ok(restored)
+        let report = restored.playback.resume(restored.inner.director(), calls, patch);
+        Ok((restored, report))
+    }
+
+    /// As [`Director::reload`](crate::Director::reload).
+    pub fn reload(&mut self, project: &Project) -> Result<RestoreReport, Error> {
+        let (reloaded, report) = Self::restore_with_report(project, &self.save())?;
+        *self = reloaded;
+        Ok(report)
     }
 }
 

@@ -167,6 +167,13 @@ static void a_simulation(const GreenroomProject *project) {
   holds(greenroom_actor(game, "ada"), "{\"map\":\"yard\",\"x\":1.0,\"y\":2.0,\"facing\":0.0,\"z\":0.0}");
   holds(greenroom_sounds(game), "[]");
   FAILS(greenroom_player_left(game, "yard"), "for a director");
+  holds(greenroom_restore_report(game), "[]");
+  FAILS(greenroom_reload(game, NULL), "`project` is NULL");
+  GreenroomProject *without_scenes = greenroom_project_from_files(FILES, 3);
+  holds(greenroom_reload(game, without_scenes), "{\"kind\":\"ended\",\"thing\":\"scene\",\"id\":\"talk\"");
+  greenroom_project_free(without_scenes);
+  holds(greenroom_restore_report(game), "\"message\":\"the scene `talk` no longer exists\"");
+  holds(greenroom_step(game), "\"scene_ended\"");
   greenroom_game_free(game);
 }
 

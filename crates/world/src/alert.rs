@@ -2,6 +2,7 @@
 
 use greenroom_director::Event;
 use greenroom_director::handles::ActorIx;
+use greenroom_director::relink;
 use greenroom_director::stage::{Package, Place, Posture, Status};
 use greenroom_model::definitions::AlertSettings;
 use greenroom_model::language::AlertLevel;
@@ -71,6 +72,13 @@ struct Glance {
     turns: bool,
     until: Ticks,
 }
+
+relink!(struct Alertness {
+    level, drops_at, searching, ghost, tracking, interest, baited_until, glance, is_sent
+});
+relink!(struct Ghost { spot, until, is_shot_at });
+relink!(struct Focus { spot, can });
+relink!(struct Glance { focus, turns, until });
 
 impl Alertness {
     pub fn interest(&self) -> Option<Spot> {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use greenroom_director::handles::{ActorIx, CharacterIx};
+use greenroom_director::relink;
 use greenroom_director::stage::{
     Engagement, Gait, Gaze, Obstacle, Package, Place, Posture, Status, Ticket,
 };
@@ -119,6 +120,30 @@ pub(crate) enum OrderKind {
         approaches: bool,
     },
 }
+
+relink!(struct Body {
+    spot, facing, dead, disabled, sneaking, gait, posture, character, alertness, sociability,
+    came_from, shrunk, displaced_at, engagement, cutscene_part, awareness_records, bark, home, ai,
+    stream
+});
+relink!(struct AiState { scene_orders, order, current_task, flight, course, driver });
+relink!(
+    enum Driver {
+        Nothing,
+        Cutscene,
+        Combat,
+        Alert,
+        Scene,
+        Order,
+        Conversation,
+        Routine,
+    }
+);
+relink!(enum MoveCommand { Go(package), Steer { heading, run } });
+relink!(struct SceneOrder { ticket, held, kind });
+relink!(enum OrderKind {
+    Package(package), Say(text, gaze), Look(gaze), Animate(clip), Converse { with, approaches }
+});
 
 impl AiState {
     /// The scene's latest package, which controls the actor, and whether it is held.

@@ -33,6 +33,11 @@ impl Clock {
         Self { now, passed, ..self }
     }
 
+    /// The time of day at which the run began.
+    pub(crate) fn start(self) -> TimeOfDay {
+        Self { now: self.now.saturating_sub(self.passed), ..self }.time()
+    }
+
     pub(crate) fn tick(&mut self) {
         self.now = self.now.saturating_add(self.per_tick);
         self.passed = self.passed.saturating_add(self.per_tick);

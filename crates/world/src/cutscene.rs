@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use greenroom_director::cutscene::Figure;
 use greenroom_director::handles::ActorIx;
+use greenroom_director::relink;
 use greenroom_director::stage::{Posture, Ticket};
 use serde::{Deserialize, Serialize};
 
@@ -13,7 +14,7 @@ use crate::{Gait, Spot, World};
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct ActiveCutscene {
     ticket: Ticket,
-    cast: Arc<[ActorIx]>,
+    cast: Vec<ActorIx>,
 }
 
 /// What a cutscene has a member of its cast do, besides standing somewhere.
@@ -21,6 +22,9 @@ pub(crate) struct ActiveCutscene {
 pub(crate) struct CutscenePart {
     pub clip: Option<Arc<str>>,
 }
+
+relink!(struct ActiveCutscene { ticket, cast });
+relink!(struct CutscenePart { clip });
 
 impl World {
     pub(crate) fn begin_cutscene(&mut self, cast: Arc<[ActorIx]>, ticket: Ticket) {
@@ -32,7 +36,7 @@ impl World {
             }
             self.replan(actor);
         }
-        self.cutscene = Some(ActiveCutscene { ticket, cast });
+        self.cutscene = Some(ActiveCutscene { ticket, cast: cast.to_vec() });
     }
 
     /// Does nothing unless the ticket is the cutscene's.
@@ -40,7 +44,7 @@ impl World {
         let Some(cutscene) = self.cutscene.take_if(|cutscene| cutscene.ticket == ticket) else {
             return;
         };
-        for &actor in &*cutscene.cast {
+        for &actor in &cutscene.cast {
             if let Some(body) = self.body_mut(actor) {
                 body.cutscene_part = None;
             }

@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 
 use glam::DVec2;
 use greenroom_director::handles::ActorIx;
+use greenroom_director::relink;
 use greenroom_director::{CommentKind, Event, Sense};
 use greenroom_model::language::{AlertLevel, Awareness};
 use greenroom_model::units::Ticks;
@@ -45,6 +46,11 @@ pub struct Can {
     sensed: BTreeSet<(ActorIx, Sense)>,
     comments: BTreeSet<(Group, CommentKind)>,
 }
+
+relink!(no_indices CanId);
+relink!(struct Can {
+    id, thrower, origin, position, aim, thrown_at, landed_at, is_in_flight, checked, sensed, comments
+});
 
 impl Can {
     pub fn impact(&self) -> Option<Spot> {

@@ -6,6 +6,7 @@ mod score;
 use std::collections::BTreeSet;
 
 use greenroom_director::handles::ActorIx;
+use greenroom_director::relink;
 use greenroom_director::stage::Place;
 use greenroom_director::{Comment, Event};
 use greenroom_model::definitions::{DetectionModel, DetectionSettings, Species};
@@ -41,6 +42,16 @@ enum Attitude {
     /// The target is of the observer's group, and fights this actor.
     Comrade(ActorIx),
 }
+
+relink!(struct AwarenessRecord { target, state, last_seen, fading_since, reacted_to });
+relink!(
+    enum Attitude {
+        Indifferent,
+        Afraid,
+        Enemy,
+        Comrade(opponent),
+    }
+);
 
 const NO_REACTION: (Attitude, Awareness) = (Attitude::Indifferent, Awareness::Unaware);
 

@@ -8,6 +8,7 @@ mod walker;
 use std::hint::black_box;
 
 use greenroom_director::handles::{ActorIx, MarkerIx};
+use greenroom_director::relink;
 use greenroom_director::stage::{Obstacle, Package, Place, Posture, Remaining, Status};
 use greenroom_model::units::{Degrees, Metres, Seconds, Ticks};
 use serde::{Deserialize, Serialize};
@@ -53,6 +54,10 @@ struct Progress {
     lag: Option<Box<EscortLag>>,
 }
 
+relink!(struct ActivePackage { package, status, progress });
+// `stop` counts the package's own markers, and `lag` is a cache that is not saved.
+relink!(struct Progress { anchor, course, wait, chosen_spot; stop, lag });
+
 impl ActivePackage {
     pub fn new(package: Package, anchor: Spot, facing: Option<Degrees>) -> Self {
         let wait = package.duration().map_or(Ticks::ZERO, Seconds::ticks);
@@ -65,6 +70,11 @@ impl ActivePackage {
             lag: None,
         };
         Self { package, status: ONGOING, progress }
+    }
+
+    /// Whether this is what [`new`](Self::new) makes of a task's package, for an actor with this home.
+    pub fn is_for(&self, package: &Package, home: Pose) -> bool {
+        self.package == *package && self.progress.anchor == (home.spot, Some(home.facing))
     }
 
     pub fn course(&self) -> &Course {

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use greenroom_director::handles::{ActorIx, CharacterIx};
 use greenroom_director::program::{Condition, Linker};
+use greenroom_director::relink;
 use greenroom_director::stage::Package;
 use greenroom_director::{ConditionResult, Dice, Director, Entry};
 use greenroom_model::definitions;
@@ -93,6 +94,13 @@ impl Routine {
         self.tasks.iter().map(|task| &task.id)
     }
 
+    /// Gives `add` everything about the tasks that can affect play, to be hashed.
+    pub fn describe(&self, add: &mut impl FnMut(&dyn std::fmt::Debug)) {
+        for Task { id, hours, when, package, conversations } in &*self.tasks {
+            add(&(id, hours, when.as_ref().map(|when| &when.expression), package, conversations));
+        }
+    }
+
     /// Whether no task has a condition, flees, or leads to an actor.
     pub fn depends_only_on_the_hour(&self) -> bool {
         self.tasks
@@ -108,7 +116,7 @@ impl Routine {
 /// The task that an actor is on.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct CurrentTask {
-    task: Option<usize>,
+    pub task: Option<usize>,
     #[serde(rename = "errand")]
     pub active_package: Option<ActivePackage>,
     pub allows_conversations: bool,
@@ -117,6 +125,9 @@ pub(crate) struct CurrentTask {
     /// The period of the day in which the task was chosen, and the seed for that choice.
     choice: Option<(Option<u16>, Dice)>,
 }
+
+// A save also holds the task's id, from which `resume_task` sets `task`.
+relink!(struct CurrentTask { active_package, allows_conversations, is_conditional, choice; task });
 
 impl StaticWorld {
     fn routine_of(&self, actor: ActorIx, body: &Body) -> &Routine {
@@ -130,16 +141,23 @@ impl StaticWorld {
         own.filter(|own| !own.tasks.is_empty()).unwrap_or(&self.archetype(character).routine)
     }
 
-    /// Takes a saved actor off a task that its routine does not have.
-    pub(crate) fn drop_missing_task(&self, actor: ActorIx, body: &mut Body) {
-        if body
-            .ai
-            .current_task
-            .task
-            .is_some_and(|task| task >= self.routine_of(actor, body).tasks.len())
-        {
-            body.ai.current_task = CurrentTask::default();
+    /// Puts a saved actor on the task at this position of its routine. If that task is gone or has
+    /// another package now, the actor chooses a task afresh.
+    pub(crate) fn resume_task(&self, actor: ActorIx, body: &mut Body, position: Option<usize>) {
+        let (tasks, home) = (&self.routine_of(actor, body).tasks, body.home);
+        let current = &mut body.ai.current_task;
+        let task = position.and_then(|position| tasks.get(position)).filter(|task| {
+            current.active_package.as_ref().is_some_and(|own| own.is_for(&task.package, home))
+        });
+        match task {
+            Some(task) => {
+                (current.task, current.allows_conversations) = (position, task.conversations)
+            }
+            None if current.task.is_some() => *current = CurrentTask::default(),
+            None => {}
         }
+        current.is_conditional =
+            current.choice.is_some() && tasks.iter().any(|it| it.when.is_some());
     }
 }
 

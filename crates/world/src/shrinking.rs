@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 use greenroom_director::Event;
 use greenroom_director::handles::ActorIx;
+use greenroom_director::relink;
 use greenroom_director::stage::Place;
 use greenroom_model::language::AlertLevel;
 use greenroom_model::units::Ticks;
@@ -37,6 +38,8 @@ pub(crate) struct Shrunk {
     #[serde(default)]
     is_shared: bool,
 }
+
+relink!(struct Shrunk { visuals_until, journey, is_pinned, leader, is_shared });
 
 impl Shrunk {
     pub fn shared() -> Self {

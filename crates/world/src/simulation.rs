@@ -1,7 +1,7 @@
 //! The director and the world together: one cloneable value, whose step is pure.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use greenroom_director::handles::{ActorIx, SceneIx};
 use greenroom_director::program::{ActorRef, Condition, Expression, Instruction};
@@ -13,6 +13,7 @@ use greenroom_model::definitions::StoryEvent;
 use greenroom_model::units::{Ticks, TimeOfDay};
 
 use crate::neighbours::Neighbours;
+use crate::save::GameStart;
 use crate::world::Notification;
 use crate::{StaticWorld, World, WorldStart};
 
@@ -28,6 +29,8 @@ pub struct Simulation {
     pub(crate) neighbours: Neighbours,
     /// Each observer and target whose awareness a take asks about.
     pub(crate) asked_pairs: BTreeSet<[ActorIx; 2]>,
+    /// The start of the game, which is worked out again for the first save.
+    pub(crate) start: Arc<OnceLock<GameStart>>,
 }
 
 impl Simulation {
@@ -60,6 +63,7 @@ impl Simulation {
             next_tick: Ticks::ZERO,
             neighbours: Neighbours::default(),
             asked_pairs: BTreeSet::new(),
+            start: Arc::default(),
         };
         simulation.update_tasks_and_shrinking(trace);
         simulation

@@ -2,6 +2,7 @@
 //! stories decide what comes of each.
 
 use greenroom_director::handles::ActorIx;
+use greenroom_director::relink;
 use greenroom_director::stage::Package;
 use greenroom_director::{Director, Pair};
 use greenroom_model::definitions::{SocialSettings, StoryEvent};
@@ -32,6 +33,9 @@ pub struct Approach {
     pub has_arrived: bool,
     pub gives_up_at: Ticks,
 }
+
+relink!(struct SocialState { next_try, approach, visitor, sent });
+relink!(struct Approach { target, has_arrived, gives_up_at });
 
 /// Why one actor cannot join a random conversation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

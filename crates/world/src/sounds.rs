@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use greenroom_director::relink;
 use greenroom_director::stage::{Order, Place, Ticket};
 use greenroom_model::units::Ticks;
 use serde::{Deserialize, Serialize};
@@ -18,9 +19,10 @@ pub struct Sound {
     pub held: bool,
 }
 
+relink!(struct Sound { ticket, audio, at, played, held });
+
 /// The sounds that are playing, oldest first.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(transparent)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Sounds(pub Vec<Sound>);
 
 impl Sounds {

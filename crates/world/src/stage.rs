@@ -22,9 +22,14 @@ const FACING_CONE: Degrees = Degrees(30.0);
 /// cutscenes hold this value instead.
 const NO_ACTOR: u64 = u32::MAX as u64;
 
-fn holder(ticket: Ticket) -> Option<ActorIx> {
-    let upper = ticket.0 >> u32::BITS;
-    (upper != NO_ACTOR).then(|| ActorIx::from(upper as usize))
+impl World {
+    /// The actor to whom a ticket was issued. After a patch that has removed that actor, this may be
+    /// another one, who has no such order.
+    pub(crate) fn holder(&self, ticket: Ticket) -> Option<ActorIx> {
+        let upper = (ticket.0 >> u32::BITS) as usize;
+        let issued_to = (upper < self.static_world.placements.keys().len()).then(|| upper.into());
+        self.moved_tickets.get(&ticket).copied().or(issued_to)
+    }
 }
 
 impl Stage<Indexed> for World {
@@ -138,7 +143,7 @@ impl Stage<Indexed> for World {
     }
 
     fn status(&self, ticket: Ticket) -> Status {
-        let Some(body) = holder(ticket).and_then(|actor| self.body(actor)) else {
+        let Some(body) = self.holder(ticket).and_then(|actor| self.body(actor)) else {
             return Status::Done;
         };
         let mut packages = body.ai.scene_orders.iter().filter_map(|scene_order| {
@@ -158,7 +163,8 @@ impl Stage<Indexed> for World {
 
     fn hold(&mut self, ticket: Ticket, held: bool) {
         self.sounds.hold(ticket, held);
-        let scene_orders = holder(ticket)
+        let scene_orders = self
+            .holder(ticket)
             .and_then(|actor| self.body_mut(actor))
             .into_iter()
             .flat_map(|body| &mut body.ai.scene_orders);
@@ -169,7 +175,8 @@ impl Stage<Indexed> for World {
 
     fn release(&mut self, ticket: Ticket) {
         self.sounds.stop(ticket);
-        let Some(actor) = holder(ticket) else { return self.end_cutscene(ticket) };
+        let Some(actor) = self.holder(ticket) else { return self.end_cutscene(ticket) };
+        self.moved_tickets.remove(&ticket);
         let scene_orders = self.body_mut(actor).map(|body| &mut body.ai.scene_orders);
         let scene_order = scene_orders.and_then(|scene_orders| {
             scene_orders.extract_if(.., |scene_order| scene_order.ticket == ticket).next()

@@ -46,7 +46,11 @@ impl WorldStart {
     /// Makes a world. `static_world` is the one that this start was made from, or a preview's copy
     /// of it.
     pub(crate) fn world(&self, static_world: Arc<StaticWorld>, seed: u64) -> World {
-        let (static_world, dice) = (static_world.reset(), Dice::new(seed).named("actor"));
+        self.world_with_dice(static_world, Dice::new(seed).named("actor"))
+    }
+
+    pub(crate) fn world_with_dice(&self, static_world: Arc<StaticWorld>, dice: Dice) -> World {
+        let static_world = static_world.reset();
         let mut world = World {
             static_world: static_world.clone(),
             dice,

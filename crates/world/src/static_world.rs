@@ -9,6 +9,7 @@ use greenroom_director::handles::{
     ActorIx, CharacterIx, DoorIx, LightIx, MapIx, MarkerIx, RegionIx,
 };
 use greenroom_director::program::{Expression, Linker};
+use greenroom_director::relink;
 use greenroom_director::stage::{FAR, Place};
 use greenroom_director::{PatchedTable, Program};
 use greenroom_model::definitions::{Character, Light, Map};
@@ -53,6 +54,22 @@ pub(crate) struct Group(usize);
 pub(crate) struct Pose {
     pub spot: Spot,
     pub facing: Degrees,
+}
+
+relink!(struct Spot { map, at });
+relink!(struct Pose { spot, facing });
+relink!(index Group: Groups);
+
+impl From<usize> for Group {
+    fn from(index: usize) -> Self {
+        Self(index)
+    }
+}
+
+impl From<Group> for usize {
+    fn from(group: Group) -> Self {
+        group.0
+    }
 }
 
 /// The walls, doors, lights and water of one map.

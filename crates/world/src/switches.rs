@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use greenroom_director::Dice;
 use greenroom_director::handles::{ActorIx, DoorIx, LightIx, MapIx, MarkerIx};
+use greenroom_director::{Dice, Patch};
 use greenroom_model::Doorway;
 use greenroom_model::definitions::Wall;
 use serde::{Deserialize, Serialize};
@@ -221,12 +221,19 @@ impl StaticWorld {
     }
 
     /// A door or a light that the project no longer has is left out.
-    pub(crate) fn restore_switches(self: Arc<Self>, saved: &SavedSwitches) -> Arc<Self> {
+    pub(crate) fn restore_switches(
+        self: Arc<Self>,
+        saved: &SavedSwitches,
+        patch: &mut Patch,
+    ) -> Arc<Self> {
         let names = &self.program.names;
-        let locks =
-            saved.locked.iter().filter_map(|(id, locked)| Some((names.doors.find(id)?, *locked)));
-        let lights = saved.lit.iter().filter_map(|(id, on)| Some((names.lights.find(id)?, *on)));
+        let locks = saved
+            .locked
+            .iter()
+            .filter_map(|(id, locked)| Some((patch.find(&names.doors, id)?, *locked)));
         let locked = self.clone().reset().with_locks(locks);
+        let lights =
+            saved.lit.iter().filter_map(|(id, on)| Some((patch.find(&names.lights, id)?, *on)));
         lights.fold(locked, |world, (light, on)| world.with_light(light, on)).into()
     }
 }

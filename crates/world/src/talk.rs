@@ -1,6 +1,7 @@
 //! The player's talk with an actor, which ends when the player walks away.
 
 use greenroom_director::handles::ActorIx;
+use greenroom_director::relink;
 use serde::{Deserialize, Serialize};
 
 use crate::World;
@@ -16,6 +17,8 @@ pub(crate) struct TalkGap {
     /// The metres are those of the walk through doors.
     across_maps: bool,
 }
+
+relink!(struct TalkGap { metres, across_maps });
 
 impl World {
     pub(crate) fn begin_talk(&mut self, actor: ActorIx) {

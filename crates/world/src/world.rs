@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use greenroom_director::handles::{ActorIx, CharacterIx, MapIx};
-use greenroom_director::stage::{Engagement, FAR, Place};
+use greenroom_director::stage::{Engagement, FAR, Place, Ticket};
 use greenroom_director::{Comment, Dice, Event, Value};
 use greenroom_model::definitions::{Character, Settings};
 use greenroom_model::units::{Ticks, TimeOfDay};
@@ -41,6 +41,8 @@ pub struct World {
     pub(crate) cutscene: Option<ActiveCutscene>,
     pub(crate) sounds: Sounds,
     pub(crate) tickets_issued: u32,
+    /// The holder of each ticket that was issued before a patch changed that actor's index.
+    pub(crate) moved_tickets: BTreeMap<Ticket, ActorIx>,
     /// The actors whom a scene has taken before they were spawned.
     pub(crate) unspawned_cast: BTreeMap<ActorIx, Engagement>,
     /// The actors who must choose their task again.
@@ -86,6 +88,7 @@ impl World {
             cutscene: None,
             sounds: Sounds::default(),
             tickets_issued: 0,
+            moved_tickets: BTreeMap::new(),
             unspawned_cast: BTreeMap::new(),
             dirty: Vec::new(),
             last_minute: clock.time().minutes(),

@@ -8,7 +8,7 @@ use super::{Expression, Instruction, Linker};
 /// What one of the game's own functions does if the game declines.
 #[derive(Clone, Debug)]
 pub(crate) enum Function {
-    Question { returns: ValueType, preview: Expression },
+    Question { params: Box<[ValueType]>, returns: ValueType, preview: Expression },
     Command { preview: Box<[Instruction]> },
 }
 
@@ -17,6 +17,7 @@ impl Function {
         let code = linker.file.and_then(|file| file.preview(function.id().as_str()));
         match function {
             definitions::Function::Question { returns, preview, .. } => Self::Question {
+                params: function.params().iter().map(|param| param.1).collect(),
                 returns: *returns,
                 preview: match code {
                     Some(Code::Condition(term)) => linker.term(term, preview.as_str()),

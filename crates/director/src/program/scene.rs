@@ -10,6 +10,7 @@ use typed_index_collections::TiVec;
 use super::lines::Language;
 use super::{Action, ActorRef, ChoiceOption, Condition, Instruction, Linker, Next};
 use crate::handles::{ActionIx, Directory, OptionIx, PhaseIx, QuestIx, RoleIx, SceneIx};
+use crate::stage::Engagement;
 
 /// A linked scene.
 #[derive(Clone, Debug)]
@@ -153,6 +154,11 @@ impl Scene {
 }
 
 impl Role {
+    /// What the stage must know about the role.
+    pub fn engagement(&self) -> Engagement {
+        Engagement { ignores_alerts: self.flags.on_alert == Reaction::Ignore }
+    }
+
     fn link(
         role: &definitions::Role,
         linker: &Linker<'_>,

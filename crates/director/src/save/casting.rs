@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use greenroom_model::units::Ticks;
+use greenroom_model::{FileKind, Kind};
 use serde::{Deserialize, Serialize};
 
 use super::Id;
-use crate::Director;
+use crate::{Director, Patch};
 
 /// What a game has said about its actors, as a save holds it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -50,21 +51,27 @@ impl SavedCasting {
     }
 
     /// Gives the actors to a director that is new, so that the rest of the save can name them.
-    pub fn restore(&self, director: &mut Director) {
+    pub fn restore(&self, director: &mut Director, patch: &mut Patch) {
         for id in &self.added {
             if director.program.names.actors.find(id).is_none() {
                 director.new_actor(id);
             }
         }
-        for [scene, role, actor] in &self.roles {
-            _ = director.cast(scene, role, Some(actor));
-        }
-        let (actors, casting) = (&director.program.names.actors, &mut director.state.casting);
+        let (program, casting) = (&director.program, &mut director.state.casting);
+        let (scenes, actors) = (&program.names.scenes, &program.names.actors);
+        casting.roles.extend(self.roles.iter().filter_map(|[id, role, actor]| {
+            let scene = patch.find(scenes, id)?;
+            let find =
+                |_: &str, role: &str| program.scenes[scene].cast.position(|it| *it.id == *role);
+            let role = patch.find_item(Kind::Role, FileKind::Scene, [id, role], find)?;
+            Some(((scene, role), patch.find(actors, actor)?))
+        }));
         casting.names.extend(
-            self.names.iter().filter_map(|(id, name)| Some((actors.find(id)?, name.clone()))),
+            self.names
+                .iter()
+                .filter_map(|(id, name)| Some((patch.find(actors, id)?, name.clone()))),
         );
-        casting
-            .removed
-            .extend(self.removed.iter().filter_map(|(id, tick)| Some((actors.find(id)?, *tick))));
+        let removed = self.removed.iter();
+        casting.removed.extend(removed.filter_map(|(id, at)| Some((patch.find(actors, id)?, *at))));
     }
 }

@@ -2,15 +2,18 @@
 
 use std::collections::BTreeMap;
 
+use greenroom_model::FileKind;
 use greenroom_model::units::Ticks;
 use serde::{Deserialize, Serialize};
+use typed_index_collections::TiVec;
 
-use super::{Id, RestoreError, Restored, find};
+use super::{Id, restore_variables};
 use crate::cutscene::{CutsceneSetup, InitialPose, Pose};
-use crate::handles::Names;
+use crate::handles::{Names, VariableIx};
 use crate::stage::Ticket;
-use crate::state::ShowingCutscene;
-use crate::{PortableValue, Program};
+use crate::state::{ShowingCutscene, State};
+use crate::turn::Repair;
+use crate::{Patch, PortableValue, Program, RestoreChangeKind};
 
 /// The cutscene that is showing, as a save holds it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -34,27 +37,32 @@ pub(super) struct SavedShowing {
     sounds: Vec<(Ticket, Ticks)>,
 }
 
+/// The fallback map has an empty id.
 fn save_pose(Pose { map, at, facing, z }: Pose, names: &Names) -> Pose<Id> {
-    Pose { map: names.maps.id(map).clone(), at, facing, z }
+    Pose { map: names.maps.get(map).cloned().unwrap_or_default(), at, facing, z }
 }
 
-fn restore_pose(saved: &Pose<Id>, names: &Names) -> Restored<Pose> {
-    Ok(Pose { map: find(&names.maps, &saved.map)?, at: saved.at, facing: saved.facing, z: saved.z })
+fn restore_pose(saved: &Pose<Id>, names: &Names, patch: &mut Patch) -> Option<Pose> {
+    let map = match &*saved.map {
+        "" => Pose::origin().map,
+        id => patch.find(&names.maps, id)?,
+    };
+    Some(Pose { map, at: saved.at, facing: saved.facing, z: saved.z })
 }
 
 impl SavedShowing {
-    pub fn of(showing: &ShowingCutscene, program: &Program) -> Self {
+    pub fn of(showing: &ShowingCutscene, state: &State, program: &Program) -> Self {
         let (names, setup) = (&program.names, &*showing.setup);
         let roles = program.cutscenes[showing.cutscene].cast.iter();
         let cast = roles.zip(&setup.cast).map(|(role, &InitialPose { pose, visible })| {
             let initial = InitialPose { pose: save_pose(pose, names), visible };
             (names.actors.id(role.actor).clone(), initial)
         });
-        let variables =
-            names.variables.iter().map(|(at, id)| (id.clone(), setup.variables[at].clone()));
-        let markers = setup
-            .markers
+        let variables = state
+            .assigned
             .iter()
+            .map(|at| (names.variables.id(*at).clone(), setup.variables[*at].clone()));
+        let markers = (setup.markers.iter())
             .map(|(marker, pose)| (names.markers.id(*marker).clone(), save_pose(*pose, names)));
         Self {
             markers: markers.collect(),
@@ -70,37 +78,58 @@ impl SavedShowing {
         }
     }
 
-    /// Restores the cutscene. Its steps may have changed. It must not have gained an actor, since
-    /// that actor's initial pose is unknown.
-    pub fn restore(&self, program: &Program) -> Restored<ShowingCutscene> {
-        let (names, changed) = (&program.names, || RestoreError(self.cutscene.clone()));
-        let cutscene = find(&names.cutscenes, &self.cutscene)?;
-        let linked = Some(&program.cutscenes[cutscene]).filter(|linked| linked.is_playable);
-        let cast = linked.ok_or_else(changed)?.cast.iter().map(|role| {
-            let saved = self.cast.get(names.actors.id(role.actor)).ok_or_else(changed)?;
-            Ok(InitialPose { pose: restore_pose(&saved.pose, names)?, visible: saved.visible })
-        });
-        let variables = names.variables.iter().map(|(at, id)| {
-            self.variables
-                .get(id)
-                .cloned()
-                .unwrap_or_else(|| program.variables[at].to_portable(program))
-        });
-        let markers = self.markers.iter().filter_map(|(marker, pose)| {
-            Some((names.markers.find(marker)?, restore_pose(pose, names).ok()?))
-        });
-        let setup = CutsceneSetup {
-            markers: markers.collect(),
-            cast: cast.collect::<Restored<_>>()?,
-            player: self.player.as_ref().map(|pose| restore_pose(pose, names)).transpose()?,
-            variables: variables.collect(),
-            ways: Default::default(),
+    /// Restores the cutscene, whose steps and cast may have changed. Returns `None` if it is gone or
+    /// has errors.
+    pub fn restore(
+        &self,
+        program: &Program,
+        repairs: &mut Vec<Repair>,
+        patch: &mut Patch,
+    ) -> Option<ShowingCutscene> {
+        let names = &program.names;
+        let found = patch.find(&names.cutscenes, &self.cutscene);
+        let Some(cutscene) = found.filter(|found| program.cutscenes[*found].is_playable) else {
+            let tickets = self.sounds.iter().map(|(ticket, _)| *ticket).chain([self.ticket]);
+            repairs.extend(tickets.map(Repair::Release));
+            repairs.push(Repair::CutsceneGone(self.cutscene.clone()));
+            let what = if found.is_some() {
+                "ends, since it has errors"
+            } else {
+                "ends, since it is gone"
+            };
+            patch.note(RestoreChangeKind::Ended, FileKind::Cutscene.word(), &self.cutscene, what);
+            return None;
         };
-        Ok(ShowingCutscene {
+        let linked = &program.cutscenes[cutscene];
+        let player = self.player.as_ref().and_then(|pose| restore_pose(pose, names, patch));
+        let poses = BTreeMap::from_iter(self.cast.iter().filter_map(|(id, saved)| {
+            let (actor, pose) =
+                (patch.find(&names.actors, id)?, restore_pose(&saved.pose, names, patch)?);
+            Some((actor, InitialPose { pose, visible: saved.visible }))
+        }));
+        let actors = || linked.cast.iter().map(|role| role.actor);
+        let newcomers = actors().filter(|actor| !poses.contains_key(actor));
+        let newcomers = Vec::from_iter(newcomers.map(|actor| names.actors.id(actor).clone()));
+        if !newcomers.is_empty() || actors().count() < self.cast.len() {
+            repairs.push(Repair::RecastCutscene(newcomers));
+        }
+        let unknown = InitialPose { pose: player.unwrap_or_else(Pose::origin), visible: false };
+        let mut variables: TiVec<VariableIx, _> =
+            program.variables.iter().map(|value| value.to_portable(program)).collect();
+        for (variable, value) in restore_variables(&self.variables, program, patch) {
+            variables[variable] = value;
+        }
+        let cast = actors().map(|actor| poses.get(&actor).copied().unwrap_or(unknown)).collect();
+        let markers = self.markers.iter().filter_map(|(marker, pose)| {
+            Some((patch.find(&names.markers, marker)?, restore_pose(pose, names, patch)?))
+        });
+        let markers = markers.collect();
+        Some(ShowingCutscene {
             cutscene,
-            by: self.by.as_ref().and_then(|by| names.scenes.find(by)),
-            setup: setup.into(),
-            tick: self.tick,
+            by: self.by.as_ref().and_then(|by| patch.find(&names.scenes, by)),
+            setup: CutsceneSetup { cast, player, variables, markers, ways: Default::default() }
+                .into(),
+            tick: self.tick.min(linked.duration),
             next_event_at: self.next_event_at,
             ticket: self.ticket,
             sounds: self.sounds.clone(),

@@ -4,14 +4,17 @@
 use std::collections::BTreeMap;
 
 use greenroom_model::units::Ticks;
+use greenroom_model::{FileKind, Kind};
 use serde::{Deserialize, Serialize};
 
-use super::Id;
+use super::quest::find_stage;
+use super::{Id, restore_variables};
 use crate::player::JournalRecord;
 use crate::program::Trigger;
 use crate::state::{Conversation, InstanceSlot, RunKey, State};
 use crate::triggers::{TriggerKey, TriggerMemory};
-use crate::{PortableValue, Program};
+use crate::turn::Repair;
+use crate::{Patch, PortableValue, Program};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct SavedPlayer {
@@ -94,42 +97,42 @@ impl SavedPlayer {
     }
 
     /// Fills in a state whose runs have been restored.
-    pub fn restore(&self, state: &mut State, program: &Program) {
+    pub fn restore(&self, state: &mut State, program: &Program, patch: &mut Patch) {
         let names = &program.names;
-        state.times_chosen.extend(self.times_chosen.iter().filter_map(|(scene, option, times)| {
-            let scene = names.scenes.find(scene)?;
-            Some(((scene, program.scenes[scene].option_ids.find(option)?), *times))
+        state.times_chosen.extend(self.times_chosen.iter().filter_map(|(id, option, times)| {
+            let scene = patch.find(&names.scenes, id)?;
+            let find = |_: &str, option: &str| program.scenes[scene].option_ids.find(option);
+            let option = patch.find_item(Kind::Option, FileKind::Scene, [id, option], find)?;
+            Some(((scene, option), *times))
         }));
         // The saves of the first release say only whether a scene has finished.
         let finished = state.runs.iter().filter(|(_, run)| run.counters.finished);
         state.times_played.extend(finished.map(|(key, _)| (key.scene, 1)));
         let counted = self.times_played.iter();
-        state
-            .times_played
-            .extend(counted.filter_map(|(scene, times)| Some((names.scenes.find(scene)?, *times))));
+        let counted =
+            counted.filter_map(|(id, times)| Some((patch.find(&names.scenes, id)?, *times)));
+        state.times_played.extend(counted);
         let triggers = program.triggers.iter_enumerated();
-        let by_id: BTreeMap<_, _> =
-            triggers.map(|(index, own)| ((&own.id, own.quest.is_some()), index)).collect();
+        let by_id: BTreeMap<_, _> = triggers
+            .map(|(index, own)| ((own.id.to_string(), own.quest.is_some()), index))
+            .collect();
         state.triggers.memory.extend(self.triggers.iter().filter_map(|saved| {
-            let trigger = *by_id.get(&(&saved.trigger, saved.of_quest))?;
+            let holder = if saved.of_quest { FileKind::Quest } else { FileKind::Map };
+            let find = |file: &str, id: &str| by_id.get(&(format!("{file}.{id}"), saved.of_quest));
+            let ids = saved.trigger.split_once('.')?.into();
+            let trigger = *patch.find_item(Kind::Trigger, holder, ids, find)?;
             Some((TriggerKey { trigger, slot: saved.slot }, saved.memory))
         }));
         state.journal.extend(self.journal.iter().filter_map(|entry| {
-            let values = entry.values.iter();
-            let values =
-                values.filter_map(|(id, value)| Some((names.variables.find(id)?, value.clone())));
-            let quest = names.quests.find(&entry.quest)?;
-            Some(JournalRecord {
-                quest,
-                stage: entry.stage,
-                at: entry.at,
-                values: values.collect(),
-            })
+            let quest = patch.find(&names.quests, &entry.quest)?;
+            let stage = find_stage(&entry.quest, &program.quests[quest], entry.stage, patch)?;
+            let values = restore_variables(&entry.values, program, patch).into();
+            Some(JournalRecord { quest, stage, at: entry.at, values })
         }));
         state.conversation = self.conversation.as_ref().and_then(|saved| {
-            let run = RunKey { scene: names.scenes.find(&saved.scene)?, slot: saved.slot };
+            let run = RunKey { scene: patch.find(&names.scenes, &saved.scene)?, slot: saved.slot };
             let SavedConversation { is_talking, has_moved_them, .. } = *saved;
-            let actor = names.actors.find(&saved.actor)?;
+            let actor = patch.find(&names.actors, &saved.actor)?;
             state.live.contains(&run).then_some(Conversation {
                 actor,
                 run,
@@ -137,5 +140,8 @@ impl SavedPlayer {
                 has_moved_them,
             })
         });
+        if self.conversation.is_some() && state.conversation.is_none() {
+            state.repairs.push(Repair::EndTalk);
+        }
     }
 }

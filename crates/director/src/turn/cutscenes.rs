@@ -98,7 +98,7 @@ impl Turn<'_> {
         })
     }
 
-    fn pose_of(&self, actor: ActorIx) -> Result<Option<Pose>, EvalError> {
+    pub(super) fn pose_of(&self, actor: ActorIx) -> Result<Option<Pose>, EvalError> {
         let names = &self.program.names;
         let Answer::Pose(Some(pose)) = Query::Pose { actor }.ask(self.stage, names)? else {
             return Ok(None);
@@ -212,6 +212,15 @@ impl Turn<'_> {
         self.state.changes.insert(Dependency::Cutscene(cutscene));
         let id = self.program.names.cutscenes.id(cutscene).clone();
         self.emit(Event::CutsceneEnded { cutscene: id, skipped }, None);
+        self.complete_showing_actions();
+        let context = Context::outside(self.state.stream.dice());
+        let other = std::mem::replace(&mut self.current_scene, by);
+        self.queue_fragment(&self.program.cutscenes[cutscene].on_end, context, Origin::Project);
+        self.current_scene = other;
+    }
+
+    /// Completes the actions that have waited for the end of their cutscene.
+    pub(super) fn complete_showing_actions(&mut self) {
         for key in self.state.live.clone() {
             let mut active = self.run(key).active.iter();
             if let Some(own) =
@@ -221,9 +230,5 @@ impl Turn<'_> {
                 self.end_actions(key, ActionOutcome::Completed, |other| other == action);
             }
         }
-        let context = Context::outside(self.state.stream.dice());
-        let other = std::mem::replace(&mut self.current_scene, by);
-        self.queue_fragment(&self.program.cutscenes[cutscene].on_end, context, Origin::Project);
-        self.current_scene = other;
     }
 }

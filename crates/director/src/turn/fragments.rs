@@ -70,6 +70,7 @@ impl<'a> Turn<'a> {
         match instruction {
             Instruction::Assign(variable, new) => {
                 let new = value(new)?;
+                self.state.assigned.insert(*variable);
                 if new != self.state.variables[*variable] {
                     self.state.variables[*variable] = new;
                     self.state.changes.insert(Dependency::Variable(*variable));

@@ -1,12 +1,10 @@
 //! How scenes get their actors, and give them back.
 
-use greenroom_model::definitions::Reaction;
 use typed_index_collections::TiVec;
 
 use super::{Job, Priority, Request, Turn};
 use crate::evaluate::Context;
 use crate::handles::{ActorIx, RoleIx, SceneIx};
-use crate::stage::Engagement;
 use crate::state::{
     ActionOutcome, Cast, InstanceKey, InstanceSlot, PhaseStatus, RunKey, SceneRun, SceneState,
     StopCause,
@@ -186,8 +184,7 @@ impl Turn<'_> {
         };
         for (role, actor) in scene.cast.iter().zip(self.state.runs[&key].cast.iter()) {
             let Some(actor) = *actor else { continue };
-            let ignores_alerts = role.flags.on_alert == Reaction::Ignore;
-            self.stage.engage(actor, Some(Engagement { ignores_alerts }));
+            self.stage.engage(actor, Some(role.engagement()));
         }
         if let Some(pair) = self.conversation(key) {
             self.call_meeting(key, pair);

@@ -10,7 +10,7 @@ use greenroom_director::program::Linker;
 use greenroom_director::stage::{
     Answer, Directive, Host, Indexed, Order, Query, Remaining, Situation, Stage, Status, Ticket,
 };
-use greenroom_director::{Director, Entry, Program, RestoreError};
+use greenroom_director::{Director, Entry, Patch, Program};
 use greenroom_model::language::{self, Code};
 use greenroom_model::schema::CodeKind;
 use greenroom_model::units::Ticks;
@@ -128,12 +128,13 @@ impl Fixture {
         }
     }
 
-    /// Saves the director as JSON, and goes on from that in `project`.
-    pub fn reload(&mut self, project: &Project) -> Result<(), RestoreError> {
+    /// Saves the director as JSON, goes on from that in `project`, and returns the report.
+    pub fn reload(&mut self, project: &Project) -> String {
         let json = serde_json::to_string(&self.director.save()).expect("it can be written");
-        let saved = serde_json::from_str(&json).expect("it can be read");
-        self.director = Director::restore(link(project), &saved)?;
+        let (saved, mut patch) =
+            (serde_json::from_str(&json).expect("it can be read"), Patch::default());
+        self.director = Director::restore(link(project), &saved, &mut patch);
         self.project = project.clone();
-        Ok(())
+        patch.into_report().to_string()
     }
 }

@@ -63,7 +63,7 @@ fn saved_and_restored_at_every_tick_it_plays_the_same() {
     straight.give("start_quest(toll); start_scene(rival)");
     let mut reloaded = straight.clone();
     for tick in 0..450 {
-        reloaded.reload(&project).unwrap();
+        assert_eq!(reloaded.reload(&project), "");
         for fixture in [&mut straight, &mut reloaded] {
             fixture.stage.situation.talking = (70..90).contains(&tick);
             fixture.play(1);
@@ -94,7 +94,7 @@ fn what_a_project_has_gained_elsewhere_changes_nothing() {
     let mut straight = at_the_toll();
     straight.play(70);
     let mut reloaded = straight.clone();
-    reloaded.reload(&grown).unwrap();
+    assert_eq!(reloaded.reload(&grown), "");
     straight.play(300);
     reloaded.play(300);
     assert_eq!(straight.trace, reloaded.trace);
@@ -111,7 +111,7 @@ fn gained_actions_aliases_and_opening_quests_play() {
     write(&mut grown, "quests/patch.ron", "Quest(starts_running: true)");
     let mut fixture = at_the_toll();
     fixture.play(70);
-    fixture.reload(&grown).unwrap();
+    assert_eq!(fixture.reload(&grown), "");
     fixture.play(300);
     assert!(lines(&fixture).contains(&(71, "aside")));
     assert!(has(&fixture, &Event::QuestStarted { quest: "patch".into() }));
@@ -122,14 +122,18 @@ fn gained_actions_aliases_and_opening_quests_play() {
 }
 
 #[test]
-fn a_save_that_names_something_lost_or_changed_is_refused() {
-    let timer = r#"Timer(id: "silence", role: "guard", seconds: 2)"#;
-    for new in ["", r#"Dialogue(id: "silence", role: "guard", text: "Hm.")"#] {
+fn an_action_that_is_lost_or_changed_does_not_hold_its_scene_up() {
+    let timer = r#"Timer(id: "silence", role: "guard", seconds: 2),"#;
+    let line = r#"Dialogue(id: "silence", role: "guard", text: "Hm."),"#;
+    for (new, outcome) in [("", "no longer exists"), (line, "starts over, since it has changed")] {
         let mut changed = tollgate();
-        replace(&mut changed, TOLL, &format!("{timer},"), new);
+        replace(&mut changed, TOLL, timer, new);
         let mut fixture = at_the_toll();
         fixture.play(110);
-        assert!(fixture.reload(&changed).unwrap_err().to_string().contains("`silence`"));
+        assert_eq!(fixture.reload(&changed), format!("the action `the_toll.silence` {outcome}\n"));
+        fixture.play(300);
+        assert_eq!(lines(&fixture).contains(&(111, "silence")), new == line);
+        assert!(has(&fixture, &completed()) && fixture.stage.orders.is_empty());
     }
 }
 
@@ -156,7 +160,7 @@ fn stories_and_meetings_are_saved_too() {
         });
         assert_eq!(straight_path, reloaded_path);
         for _ in 0..5 {
-            reloaded.reload(&project).unwrap();
+            assert_eq!(reloaded.reload(&project), "");
             straight.play(15);
             reloaded.play(15);
         }
@@ -177,7 +181,7 @@ fn a_cutscene_goes_on_from_a_saved_state_in_a_project_that_has_grown() {
     unbroken.play(140);
     let mut reloaded = unbroken.clone();
     write(&mut project, "cutscenes/another.ron", r#"Cutscene(name: "A", duration_ticks: 1)"#);
-    reloaded.reload(&project).unwrap();
+    assert_eq!(reloaded.reload(&project), "");
     let [before, after] = [&unbroken, &reloaded].map(|fixture| {
         let (instance, tick) = fixture.director.showing().unwrap();
         (tick, instance.frame(0.0), instance.frame(140.0))
@@ -186,7 +190,13 @@ fn a_cutscene_goes_on_from_a_saved_state_in_a_project_that_has_grown() {
 
     let second_role = r#"cast: [Role(id: "guest", actor: "player"),"#;
     replace(&mut project, "cutscenes/gate_opens.ron", "cast: [", second_role);
-    assert!(reloaded.clone().reload(&project).unwrap_err().to_string().contains("gate_opens"));
+    let mut recast = reloaded.clone();
+    assert_eq!(recast.reload(&project), "");
+    recast.play(1);
+    let figures = recast.director.showing().unwrap().0.frame(141.0).cast;
+    assert!(figures.len() == 2 && figures[0].visible && figures[0].pose.at.x == 3.0, "{figures:?}");
+    recast.play(59);
+    assert!(recast.stage.orders.is_empty());
 
     unbroken.play(60);
     reloaded.play(60);

@@ -166,7 +166,9 @@ fn a_save_and_a_snapshot_keep_locks_and_lamps_but_a_new_run_does_not() {
     );
     assert_eq!(state(&fresh), (true, true));
     let saved = serde_json::from_str(&serde_json::to_string(&simulation.save()).unwrap()).unwrap();
-    let restored = Simulation::restore(fresh.world().static_world().clone(), saved).unwrap();
+    let restored =
+        Simulation::restore(fresh.world().static_world().clone(), saved, &mut Default::default())
+            .unwrap();
     for mut copy in [restored, simulation.snapshot().restore()] {
         assert_eq!(state(&copy), (false, false));
         while copy.now() < Ticks(500) {

@@ -115,8 +115,12 @@ fn a_waiting_cutscene_outlives_a_save() {
         let run = builder.check("0 > play_cutscene(first); start_scene(a)");
         let saved = serde_json::to_string(&run.simulation().save()).unwrap();
         let layout = run.simulation().world().static_world().clone();
-        let mut restored =
-            Simulation::restore(layout, serde_json::from_str(&saved).unwrap()).unwrap();
+        let mut restored = Simulation::restore(
+            layout,
+            serde_json::from_str(&saved).unwrap(),
+            &mut Default::default(),
+        )
+        .unwrap();
         (0..80).for_each(|_| restored.step([], &mut Vec::new()));
         let n = run.program().names.variables.find("n").unwrap();
         assert_eq!(*restored.director().variable(n), Value::Number(11.0));

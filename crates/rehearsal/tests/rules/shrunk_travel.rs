@@ -301,8 +301,12 @@ fn a_restored_save_goes_on_as_the_original_does() {
         let mut original = run.simulation().clone();
         let saved =
             serde_json::from_str(&serde_json::to_string(&original.save()).unwrap()).unwrap();
-        let mut restored =
-            Simulation::restore(original.world().static_world().clone(), saved).unwrap();
+        let mut restored = Simulation::restore(
+            original.world().static_world().clone(),
+            saved,
+            &mut Default::default(),
+        )
+        .unwrap();
         let ends = [&mut original, &mut restored].map(|simulation| {
             let mut trace = Vec::new();
             (0..4000).for_each(|_| simulation.step([], &mut trace));
@@ -314,12 +318,18 @@ fn a_restored_save_goes_on_as_the_original_does() {
 
 #[test]
 fn a_save_from_before_journeys_sets_its_shrunk_actors_on_their_way() {
-    let run = ann((100, 0), r#"Stand(at: "field.east")"#).check("0 ? shrunk(ann)");
+    let run =
+        ann((100, 0), r#"Stand(at: "field.east")"#).check("0 > sneak(ann, true)\n0 ? shrunk(ann)");
     let mut saved = serde_json::to_value(run.simulation().save()).unwrap();
     saved.as_object_mut().unwrap().remove("has_journeys").unwrap();
     saved["bodies"][0][1]["shrunk"] = serde_json::json!({"visuals_until": 0, "is_pinned": true});
     let layout = run.simulation().world().static_world().clone();
-    let mut restored = Simulation::restore(layout, serde_json::from_value(saved).unwrap()).unwrap();
+    let mut restored = Simulation::restore(
+        layout,
+        serde_json::from_value(saved).unwrap(),
+        &mut Default::default(),
+    )
+    .unwrap();
     (0..600).for_each(|_| restored.step([], &mut Vec::new()));
     let ann = restored.world().body_now(actor(&run, "ann")).unwrap();
     assert!((ann.spot.at.x - 70.0).abs() < 0.1, "{:?}", ann.spot);

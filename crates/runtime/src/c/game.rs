@@ -8,9 +8,9 @@ use super::data::GreenroomData;
 use super::json::{event_to_json, hand_out, value_to_json};
 use super::project::GreenroomProject;
 use super::stage::{Callbacks, GreenroomStage};
-use crate::Director;
 #[cfg(feature = "world")]
 use crate::Simulation;
+use crate::{Director, RestoreReport};
 
 /// How many steps make a second of play.
 pub const GREENROOM_TICKS_PER_SECOND: u32 = 20;
@@ -18,7 +18,7 @@ const _: () = assert!(GREENROOM_TICKS_PER_SECOND == crate::TICKS_PER_SECOND);
 
 /// A director with your stage, or a whole simulation. A game takes one call at a time. A second
 /// call meanwhile, from the game's own stage or from another thread, fails.
-pub struct GreenroomGame(Mutex<Game>);
+pub struct GreenroomGame(Mutex<Game>, pub(super) Mutex<RestoreReport>);
 
 pub(super) enum Game {
     Directed(Box<Director>, Callbacks),
@@ -28,7 +28,11 @@ pub(super) enum Game {
 
 impl Game {
     fn hand_over(self) -> *mut GreenroomGame {
-        hand_over(GreenroomGame(Mutex::new(self)))
+        self.hand_over_with(RestoreReport::default())
+    }
+
+    fn hand_over_with(self, report: RestoreReport) -> *mut GreenroomGame {
+        hand_over(GreenroomGame(Mutex::new(self), Mutex::new(report)))
     }
 
     pub fn directed(&mut self) -> Fallible<(&mut Director, &Callbacks)> {
@@ -91,7 +95,8 @@ pub unsafe extern "C" fn greenroom_director_restore(
         let (project, stage, save) = unsafe {
             (borrow(project, "project")?, Callbacks::copy(stage)?, slice(save, length, "save")?)
         };
-        Ok(Game::Directed(Director::restore(&project.0, save)?.into(), stage).hand_over())
+        let (director, report) = Director::restore_with_report(&project.0, save)?;
+        Ok(Game::Directed(director.into(), stage).hand_over_with(report))
     })
 }
 
@@ -123,7 +128,8 @@ pub unsafe extern "C" fn greenroom_simulation_restore(
         // SAFETY: the terms of the interface.
         let (project, save) =
             unsafe { (borrow(project, "project")?, slice(save, length, "save")?) };
-        Ok(Game::Simulated(Simulation::restore(&project.0, save)?.into()).hand_over())
+        let (simulation, report) = Simulation::restore_with_report(&project.0, save)?;
+        Ok(Game::Simulated(simulation.into()).hand_over_with(report))
     })
 }
 

@@ -4,17 +4,21 @@ mod compact;
 mod directing;
 mod doors;
 mod header;
+mod hot_reloading;
 mod loading;
 mod own_world;
 mod pages;
+mod patching;
+mod random_patches;
 mod saves;
 mod simulating;
 mod stories;
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use greenroom_model::{Content, FilePath};
 use greenroom_runtime::{
     Answer, Directive, Engagement, Event, EventKind, Order, Package, Pose, Project, Query,
     Situation, Stage, Status, Ticket,
@@ -38,6 +42,20 @@ impl Files {
         let read =
             |path: String| (path.clone(), std::fs::read(demo_folder().join(path)).expect("a file"));
         Self(loaded().files().map(|file| read(file.path().to_string())).collect())
+    }
+
+    /// The text files of a project.
+    fn of(project: &greenroom_model::Project) -> Self {
+        let texts = project.files().filter_map(|file| Some((file.path(), file.document()?.text())));
+        Self(texts.map(|(path, text)| (path.to_string(), text.into())).collect())
+    }
+
+    fn model(&self) -> greenroom_model::Project {
+        let files = self
+            .0
+            .iter()
+            .filter_map(|(path, bytes)| Some((FilePath::parse(path)?, Content::from_bytes(bytes))));
+        greenroom_model::Project::new(files).expect("a project")
     }
 
     fn with(mut self, path: &str, bytes: impl Into<Vec<u8>>) -> Self {
@@ -83,6 +101,7 @@ struct MockStage {
     /// The ticks that are left of each open order, and whether it is held.
     orders: BTreeMap<Ticket, (u32, bool)>,
     tickets_issued: u64,
+    engaged: BTreeSet<String>,
     talking: Option<String>,
     /// What it says to every question, if not something sensible.
     answer: Option<Option<Answer>>,
@@ -156,6 +175,10 @@ impl Stage for MockStage {
 
     fn engage(&mut self, actor: &str, engagement: Option<Engagement>) {
         self.note((actor, engagement));
+        match engagement {
+            Some(_) => self.engaged.insert(actor.to_owned()),
+            None => self.engaged.remove(actor),
+        };
     }
 
     fn marker(&self, marker: &str) -> Option<Pose> {

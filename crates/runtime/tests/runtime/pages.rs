@@ -13,7 +13,7 @@ fn each_block_of_code_in_the_manual_is_part_of_an_example() {
     let read = |path| unindented(&fs::read_to_string(path).unwrap());
     let examples = fs::read_dir(root.join("examples")).unwrap().map(|it| read(it.unwrap().path()));
     let examples = Vec::from_iter(examples);
-    for (page, fence) in [("rust.md", "```rust\n"), ("c.md", "```c\n")] {
+    for (page, fence) in [("rust.md", "```rust\n"), ("saves.md", "```rust\n"), ("c.md", "```c\n")] {
         let text = read(root.join("../../docs").join(page));
         assert!(text.contains(fence));
         for rest in text.split(fence).skip(1) {

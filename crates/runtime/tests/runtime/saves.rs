@@ -1,6 +1,9 @@
+#[path = "../../examples/patched_save.rs"]
+mod example;
+
 use greenroom_runtime::{Director, ErrorKind, Project, Simulation};
 
-use crate::{Files, MockStage, TOLL, demo, lines};
+use crate::{Files, MockStage, demo, lines};
 
 /// The saves of a director and of a simulation, made while the guard says his first line.
 fn saves(project: &Project) -> [Vec<u8>; 2] {
@@ -47,11 +50,7 @@ fn a_save_of_another_kind_project_or_version_is_refused() {
     assert_eq!(refusals(&project, &[saves[1].clone(), saves[0].clone()]), foreign);
     let renamed = Files::of_demo().replacing("greenroom.ron", r#""tollgate""#, r#""other""#);
     assert_eq!(refusals(&renamed.project(), &saves), foreign);
-    let bare = [("greenroom.ron", r#"Project(format: 1, name: "Bare", namespace: "tollgate")"#)];
-    assert_eq!(refusals(&Project::from_files(bare).unwrap(), &saves), foreign);
-    let cut = Files::of_demo().replacing(TOLL, r#"id: "halt""#, r#"id: "stop""#);
-    assert_eq!(refusals(&cut.project(), &saves), foreign);
-    let newer = saves.map(|save| String::from_utf8(save).unwrap().replacen(" 1 ", " 2 ", 1).into());
+    let newer = saves.map(|save| String::from_utf8(save).unwrap().replacen(" 2 ", " 3 ", 1).into());
     assert_eq!(refusals(&project, &newer), [Some(ErrorKind::NewerSave); 2]);
 }
 
@@ -70,17 +69,28 @@ fn a_save_outlives_new_content_and_goes_on_in_another_language() {
 
     let map = r#"Map(actors: [Actor(id: "aaron", character: "villager", at: (0, 0))])"#;
     let peopled = grown.with("maps/aaa.ron", map).project();
-    assert_eq!(refusals(&peopled, &saves), [None, Some(ErrorKind::ForeignSave)]);
+    assert_eq!(refusals(&peopled, &saves), [None, None]);
 }
 
 /// These files stand for what players have on their disks. They are never made again.
 #[test]
 fn the_export_and_the_saves_of_the_first_release_still_play() {
     let project = Project::from_json(include_str!("kept/demo.json")).unwrap();
-    let director = Director::restore(&project, include_bytes!("kept/director.save")).unwrap();
-    assert_eq!(director.frame(0.0).unwrap().cutscene, "gate_opens");
-    let mut simulation =
-        Simulation::restore(&project, include_bytes!("kept/simulation.save")).unwrap();
+    let (director, report) =
+        Director::restore_with_report(&project, include_bytes!("kept/director.save")).unwrap();
+    assert_eq!((&*director.frame(0.0).unwrap().cutscene, &*report.to_string()), ("gate_opens", ""));
+    let save = include_bytes!("kept/simulation.save");
+    let (mut simulation, report) = Simulation::restore_with_report(&project, save).unwrap();
+    assert_eq!(report.to_string(), "");
+    simulation.step();
+    let mut saved_again = Simulation::restore(&project, &simulation.save()).unwrap();
     let events = Vec::from_iter((0..1200).flat_map(|_| simulation.step()));
     assert_eq!(lines(&events).last(), Some(&"Move along."));
+    assert_eq!(Vec::from_iter((0..1200).flat_map(|_| saved_again.step())), events);
+    assert_eq!(Simulation::restore(&demo(), save).unwrap_err().kind(), ErrorKind::ForeignSave);
+}
+
+#[test]
+fn the_manual_s_example_gets_the_report_that_it_shows() {
+    example::main().unwrap();
 }

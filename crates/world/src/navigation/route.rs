@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use glam::DVec2;
+use greenroom_director::relink;
+use greenroom_director::relink::{Links, Relink};
 use greenroom_model::units::{Degrees, TICKS_PER_SECOND, Ticks};
 use pathfinding::directed::dijkstra::dijkstra;
 use serde::{Deserialize, Serialize};
@@ -39,6 +41,20 @@ pub(crate) struct Course {
     /// The locks as they were when the route was planned.
     #[serde(default)]
     locks: LockStamp,
+}
+
+relink!(struct Waypoint { spot, by_door, heading, beyond });
+
+/// After a patch the walls may be elsewhere, so the route is planned again.
+impl Relink for Course {
+    fn relink(self, links: &mut dyn Links) -> Option<Self> {
+        if links.is_patched() {
+            return Some(Self::default());
+        }
+        let Self { planned, route, next, since_planned, locks } = self;
+        let (planned, route) = (planned.relink(links)?, route.relink(links)?);
+        Some(Self { planned, route, next, since_planned, locks })
+    }
 }
 
 /// One tick's walk.

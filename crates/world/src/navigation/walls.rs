@@ -140,6 +140,10 @@ impl Walls {
         self.crossings(line, low_too).min_by(f64::total_cmp)
     }
 
+    pub(crate) fn sides(&self) -> impl Iterator<Item = &Side> {
+        self.sides.iter()
+    }
+
     pub(crate) fn sides_within(&self, centre: DVec2, radius: f64) -> impl Iterator<Item = &Side> {
         let square = AABB::from_corners((centre - radius).into(), (centre + radius).into());
         let sides = self.sides.locate_in_envelope_intersecting(square);

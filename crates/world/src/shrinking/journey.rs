@@ -4,6 +4,8 @@
 pub mod timetable;
 
 use greenroom_director::handles::MapIx;
+use greenroom_director::relink;
+use greenroom_director::relink::{Links, Relink};
 use greenroom_model::units::{Degrees, Ticks};
 use serde::{Deserialize, Serialize};
 
@@ -12,7 +14,7 @@ use crate::package::Patrol;
 use crate::static_world::{Pose, Spot, StaticWorld};
 
 /// A planned walk, as a list of timed points.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Journey {
     /// The points, of which there is at least one. A pause is two points on one spot, and a door is
     /// two points at one tick.
@@ -28,6 +30,18 @@ struct Point {
     tick: f64,
     /// On a patrol, the number of the marker that the actor is bound for on the way here.
     stop: usize,
+}
+
+// `stop` counts the markers of the actor's own patrol.
+relink!(struct Point { pose, tick; stop });
+
+/// A journey is kept whole or not at all.
+impl Relink for Journey {
+    fn relink(self, links: &mut dyn Links) -> Option<Self> {
+        let Self { points, repeats_from } = self;
+        let points = points.into_iter().map(|point| point.relink(links)).collect::<Option<_>>()?;
+        Some(Self { points, repeats_from })
+    }
 }
 
 /// The state of a journey at some tick.
