@@ -7,8 +7,8 @@ use std::path::Path;
 
 use tempfile::NamedTempFile;
 
-use crate::attributes;
 use crate::private::is_regular_file;
+use crate::{attributes, windows};
 
 const PREFIX: &str = ".greenroom-";
 const SUFFIX: &str = ".tmp";
@@ -30,18 +30,28 @@ pub(crate) fn replace(path: &Path, bytes: &[u8], model: &Path) -> io::Result<()>
     }
     temporary.as_file_mut().write_all(bytes)?;
     temporary.as_file().sync_all()?;
-    temporary.persist(path)?;
+    // Unlike `persist`, this rename can replace a file that a reader on Windows is willing to share.
+    let renamed = windows::retry(|| fs::rename(&temporary, path));
+    // Windows says only that the rename is denied, so this asks whether the file is in use.
+    #[cfg(windows)]
+    let renamed = renamed.map_err(|error| {
+        windows::open_alone(path).err().filter(windows::is_in_use).unwrap_or(error)
+    });
+    renamed?;
+    temporary.disable_cleanup(true);
     sync_folder_of(path)
 }
 
 /// Creates a temporary file. The file is locked while it is open, which distinguishes it from one
-/// that a killed process left.
+/// that a killed process left. On Windows it is enough that the file is open, and a lock would keep
+/// readers out of the saved file.
 fn temporary_in(folder: &Path) -> io::Result<NamedTempFile> {
     tempfile::Builder::new().prefix(PREFIX).suffix(SUFFIX).make_in(folder, |path| {
         let file = File::create_new(path)?;
         // Another process may take it for a leftover before it is locked. This error makes the
         // builder try another name.
-        if matches!(file.try_lock(), Err(TryLockError::WouldBlock)) || !path.exists() {
+        let is_taken = cfg!(unix) && matches!(file.try_lock(), Err(TryLockError::WouldBlock));
+        if is_taken || !path.exists() {
             return Err(io::ErrorKind::AlreadyExists.into());
         }
         Ok(file)
@@ -55,8 +65,11 @@ pub(crate) fn remove_leftovers(folder: &Path) {
     let temporaries = entries.filter(|entry| entry.file_name().to_str().is_some_and(is_temporary));
     for path in temporaries.map(|entry| entry.path()).filter(|path| is_regular_file(path, u64::MAX))
     {
-        let Ok(file) = File::open(&path) else { continue };
-        if file.try_lock_shared().is_ok() {
+        #[cfg(windows)]
+        let abandoned = windows::open_alone(&path).ok();
+        #[cfg(not(windows))]
+        let abandoned = File::open(&path).ok().filter(|file| file.try_lock_shared().is_ok());
+        if abandoned.is_some() {
             let _ = fs::remove_file(&path);
         }
     }

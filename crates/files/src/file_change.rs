@@ -6,7 +6,7 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use crate::atomic::{self, is_read_only, sync_folder_of};
-use crate::{Folder, FolderError, Result, assets, at};
+use crate::{Folder, FolderError, Result, assets, at, windows};
 
 /// Where the bytes of one version of a file are.
 #[derive(Clone, Debug)]
@@ -71,6 +71,10 @@ impl FileChange {
         if is_read_only(&folder.confine(&self.file)?) {
             return Err(FolderError::ReadOnly(self.file.clone()));
         }
+        if let Some(name) = windows::forbidden_name(&self.file).filter(|_| self.old.is_none()) {
+            let reason = format!("Windows does not allow the name `{name}`; choose another");
+            return Err(FolderError::NotSaved(self.file.clone(), io::Error::other(reason)));
+        }
         match (&self.new, self.file.rsplit_once('/')) {
             (Some(_), _) => folder.confine_write(&self.file),
             // A link is removed, not what it leads to.
@@ -112,6 +116,6 @@ impl FileChange {
 }
 
 fn remove(path: &Path) -> io::Result<()> {
-    fs::remove_file(path)?;
+    windows::retry(|| fs::remove_file(path))?;
     sync_folder_of(path)
 }

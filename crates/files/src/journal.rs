@@ -67,6 +67,8 @@ impl Folder {
             // The journal stays, and the next writer tries again.
             return outcome;
         }
+        // Windows may not remove a folder while a file in it is open.
+        drop(journal);
         Journal::remove(self)?;
         outcome
     }

@@ -27,6 +27,7 @@ mod transaction;
 mod voice;
 #[cfg(feature = "watch")]
 mod watch;
+mod windows;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -159,7 +160,8 @@ impl Folder {
 
     /// A file's relative path as it is spelled on disk.
     fn name_on_disk(&self, file: &FilePath) -> String {
-        let own = (*file == FilePath::project()).then(|| project_file_in(&self.root));
+        // Only a listing gives the spelling on a disk that ignores capitals.
+        let own = (*file == FilePath::project()).then(|| listed_project_file(&self.root));
         own.flatten().unwrap_or_else(|| file.to_string())
     }
 
@@ -204,13 +206,21 @@ fn project_file_in(folder: &Path) -> Option<String> {
     if folder.join(FilePath::PROJECT).symlink_metadata().is_ok() {
         return Some(FilePath::PROJECT.to_owned());
     }
+    listed_project_file(folder)
+}
+
+fn listed_project_file(folder: &Path) -> Option<String> {
     let entries = folder.read_dir().ok()?.flatten();
     let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
-    names.filter(|name| name.eq_ignore_ascii_case(FilePath::PROJECT)).min()
+    let names = names.filter(|name| name.eq_ignore_ascii_case(FilePath::PROJECT));
+    names.min_by_key(|name| (name != FilePath::PROJECT, name.clone()))
 }
 
 fn in_plain_words(error: &io::Error) -> String {
     match error.kind() {
+        _ if windows::is_in_use(error) => {
+            "another program has the file open; close it there, and try again".to_owned()
+        }
         io::ErrorKind::StorageFull => "the disk is full".to_owned(),
         io::ErrorKind::QuotaExceeded => "your disk quota is used up".to_owned(),
         io::ErrorKind::FileTooLarge => "the disk has no room for a file of this size".to_owned(),

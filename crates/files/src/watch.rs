@@ -44,10 +44,13 @@ enum WatchMode {
 
 /// The system's file events. Folders are watched rather than files, since editors save by renaming.
 /// Each folder is watched separately, since a project may share its folder with a repository or a
-/// whole game.
+/// whole game. Windows has one watch for the whole project instead, because a watch there keeps its
+/// folder open, and no folder above an open one can be renamed.
 struct EventWatcher {
     debouncer: Debouncer<RecommendedWatcher, NoCache>,
     watched: BTreeMap<PathBuf, FileId>,
+    /// The folders whose events matter, when one watch covers the whole project.
+    wanted: Arc<Mutex<BTreeSet<PathBuf>>>,
 }
 
 impl Watcher {
@@ -131,7 +134,12 @@ impl Watcher {
                 *mode = WatchMode::EventWatcher(events.into());
                 true
             }),
-            WatchMode::EventWatcher(events) => events.watch_folders(folders),
+            WatchMode::EventWatcher(events) if cfg!(windows) => {
+                events.watch_tree(&self.folder.root, folders)
+            }
+            WatchMode::EventWatcher(events) => {
+                events.watch_folders(folders, RecursiveMode::NonRecursive)
+            }
             WatchMode::Polling(_) => Ok(false),
         };
         found_new.unwrap_or_else(|_| {
@@ -149,11 +157,17 @@ impl EventWatcher {
         let config = Config::default().with_timeout(DEBOUNCE).with_notify_config(options);
         let (root, wake, changed) =
             (watcher.folder.root.clone(), watcher.wake.clone(), watcher.changed.clone());
+        let wanted = Arc::new(Mutex::new(BTreeSet::<PathBuf>::new()));
+        let folders = wanted.clone();
+        let is_wanted = move |path: &PathBuf| {
+            let folders = folders.lock().unwrap_or_else(PoisonError::into_inner);
+            !cfg!(windows) || path.ancestors().take(2).any(|folder| folders.contains(folder))
+        };
         let on_events = move |events: DebounceEventResult| {
             let events = events.ok().filter(|events| !events.iter().any(|own| own.need_rescan()));
             let paths = events.map(|events| {
                 let paths = events.into_iter().flat_map(|event| event.event.paths);
-                Vec::from_iter(paths.filter(|path| !is_foreign(&root, path)))
+                Vec::from_iter(paths.filter(|path| is_wanted(path) && !is_foreign(&root, path)))
             });
             if paths.as_ref().is_some_and(Vec::is_empty) {
                 return;
@@ -169,10 +183,24 @@ impl EventWatcher {
         Ok(Self {
             debouncer: new_debouncer_opt(config, on_events, NoCache)?,
             watched: BTreeMap::new(),
+            wanted,
         })
     }
 
-    fn watch_folders(&mut self, folders: &BTreeSet<PathBuf>) -> notify::Result<bool> {
+    /// Watches `root` with all that is in it, and passes on only the events of `folders`.
+    fn watch_tree(&mut self, root: &Path, folders: &BTreeSet<PathBuf>) -> notify::Result<bool> {
+        let mut wanted = self.wanted.lock().unwrap_or_else(PoisonError::into_inner);
+        let has_new = !folders.is_subset(&wanted);
+        wanted.clone_from(folders);
+        drop(wanted);
+        Ok(self.watch_folders(&[root.to_owned()].into(), RecursiveMode::Recursive)? || has_new)
+    }
+
+    fn watch_folders(
+        &mut self,
+        folders: &BTreeSet<PathBuf>,
+        mode: RecursiveMode,
+    ) -> notify::Result<bool> {
         // A watch ends when its folder is deleted, and follows the folder when it is moved.
         let live = self.debouncer.watched_paths()?.into_iter().map(|watch| watch.path);
         let live = BTreeSet::from_iter(live);
@@ -188,7 +216,7 @@ impl EventWatcher {
         for path in folders {
             let is_new = !self.watched.contains_key(path);
             let Some(id) = is_new.then(|| get_file_id(path).ok()).flatten() else { continue };
-            match self.debouncer.watch(path, RecursiveMode::NonRecursive) {
+            match self.debouncer.watch(path, mode) {
                 Ok(()) => _ = self.watched.insert(path.clone(), id),
                 // A folder that has just gone, or that may not be read, needs no watch.
                 Err(_) if path.read_dir().is_err() => {}

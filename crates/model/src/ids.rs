@@ -111,10 +111,11 @@ pub fn make(name: &str, fallback: &str, is_taken: impl Fn(&str) -> bool) -> Stri
     of_words(4, name, fallback, |id| is_taken(id) || is_reserved_on_windows(id))
 }
 
-/// Whether Windows reserves this file name, whatever the extension.
-fn is_reserved_on_windows(id: &str) -> bool {
-    let port = id.strip_suffix(|last: char| last.is_ascii_digit());
-    matches!(id, "con" | "prn" | "aux" | "nul") || matches!(port, Some("com" | "lpt"))
+/// Whether Windows keeps this name of a file or folder for a device, whatever the extension.
+pub fn is_reserved_on_windows(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or_default().trim_end().to_ascii_lowercase();
+    let port = stem.strip_suffix(|last: char| last.is_ascii_digit());
+    matches!(stem.as_str(), "con" | "prn" | "aux" | "nul") || matches!(port, Some("com" | "lpt"))
 }
 
 /// A free id made from every word of `name`, for a name from another program.

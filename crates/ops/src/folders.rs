@@ -130,10 +130,6 @@ impl FileFolder {
 /// Says why a name would not work as a folder's on every system.
 fn fault_of_name(name: &str) -> Option<String> {
     let lower = name.to_lowercase();
-    let stem = lower.split('.').next().unwrap_or_default().trim_end();
-    let port = stem.strip_prefix("com").or(stem.strip_prefix("lpt"));
-    let is_device = ["con", "prn", "aux", "nul"].contains(&stem)
-        || port.is_some_and(|number| matches!(number.as_bytes(), [b'0'..=b'9']));
     Some(if name.is_empty() {
         "Type a name for it.".to_owned()
     } else if let Some(sign) = name.chars().find(|sign| FORBIDDEN.contains(sign)) {
@@ -144,7 +140,7 @@ fn fault_of_name(name: &str) -> Option<String> {
         "greenroom ignores names that begin with . or ~ or #.".to_owned()
     } else if name.ends_with('.') || lower.ends_with(".ron") {
         "A folder's name cannot end with a dot or with .ron.".to_owned()
-    } else if is_device {
+    } else if greenroom_model::ids::is_reserved_on_windows(name) {
         "Windows keeps that name for a device.".to_owned()
     } else if name.chars().count() > LONGEST_NAME {
         format!("A folder's name can have at most {LONGEST_NAME} characters.")

@@ -13,7 +13,7 @@ use crate::atomic::{self, sync_folder_of};
 use crate::file_change::{ByteSource, FileChange};
 use crate::load::MAX_TEXT_BYTES;
 use crate::private::{PRIVATE, is_regular_file};
-use crate::{Folder, Result, at};
+use crate::{Folder, Result, at, windows};
 
 const JOURNAL: &str = "journal";
 /// The file that lists the steps. It is written last and removed first, so the journal is complete
@@ -140,7 +140,9 @@ impl Journal {
         };
         // Git must go on ignoring these for as long as they are there.
         let _ = [PLAN, VERSIONS, PROGRESS].map(|name| fs::remove_file(home.join(name)));
-        fs::remove_dir_all(&home).and_then(|()| sync_folder_of(&home)).map_err(at(&home))?;
+        windows::retry(|| fs::remove_dir_all(&home))
+            .and_then(|()| sync_folder_of(&home))
+            .map_err(at(&home))?;
         // This fails, as it should, if the editor keeps files there.
         let _ = fs::remove_dir(folder.root.join(PRIVATE));
         Ok(())

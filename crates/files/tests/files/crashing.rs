@@ -71,8 +71,9 @@ fn killed_in_the_middle_of_saving_200_times_every_file_is_whole() {
         let mut child = with_test(command, "save_without_end", &sandbox).spawn().unwrap();
         let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
         assert!(lines.any(|line| line.unwrap().ends_with("saving")), "it never began to save");
-        // Nothing is awaited here. The delay moves the kill to another point of the save.
-        std::thread::sleep(Duration::from_micros(round * 37));
+        // Nothing is awaited here. The delay moves the kill to another point of the save, which
+        // takes far longer on Windows.
+        std::thread::sleep(Duration::from_micros(round * if cfg!(windows) { 1500 } else { 37 }));
         child.kill().unwrap();
         child.wait().unwrap();
         let after = FILES.map(|file| {

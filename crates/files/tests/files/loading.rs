@@ -95,7 +95,10 @@ fn a_newer_format_does_not_open() {
 #[test]
 fn extensions_may_be_in_capitals_and_folders_in_any_script() {
     let (sandbox, scene) = (Sandbox::new(), "scenes/第一幕 и далее/t.RON");
-    std::fs::rename(sandbox.at("greenroom.ron"), sandbox.at("greenroom.RON")).unwrap();
+    // Wine ignores a rename that changes only capitals, so this one takes two steps.
+    for [from, to] in [["greenroom.ron", "between"], ["between", "greenroom.RON"]] {
+        std::fs::rename(sandbox.at(from), sandbox.at(to)).unwrap();
+    }
     sandbox.write(scene, "Scene(\n\tname: \"Old\",\n)\n");
     sandbox.check_problems(&[]);
     assert_eq!(Folder::open(&sandbox.at("greenroom.RON")).unwrap(), sandbox.folder());

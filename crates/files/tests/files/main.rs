@@ -10,6 +10,8 @@ mod recovery;
 mod reloading;
 mod saving;
 mod sounds;
+#[cfg(windows)]
+mod windows;
 
 use std::fs;
 use std::path::PathBuf;

@@ -117,6 +117,15 @@ fn every_way_of_changing_a_file_is_noticed() {
     assert!(follower.history.unsaved().is_empty());
 }
 
+#[test]
+fn a_folder_with_subfolders_can_be_renamed_while_it_is_watched() {
+    let sandbox = Sandbox::new();
+    sandbox.write("scenes/act 1/inn/t.ron", "Scene()");
+    let mut follower = Follower::of(&sandbox, &[]);
+    fs::rename(sandbox.at("scenes/act 1"), sandbox.at("scenes/act 2")).unwrap();
+    follower.await_text("scenes/act 2/inn/t.ron", Some("Scene()"));
+}
+
 #[cfg(unix)]
 #[test]
 fn a_change_behind_a_link_is_noticed() {
@@ -146,8 +155,10 @@ fn a_partial_rescan_reads_the_changed_paths_and_a_full_one_reads_all() {
 #[test]
 fn our_own_save_is_no_change_and_scanning_causes_no_event() {
     let sandbox = Sandbox::new();
+    sandbox.write("build/game.pak", "");
     let mut follower = Follower::of(&sandbox, &[new_name(SCENE)]);
     sandbox.write("game.log", "");
+    sandbox.write("build/game.pak", "new");
     follower.rescan_all();
     assert!(follower.wakes.recv_timeout(Duration::from_millis(200)).is_err());
     sandbox.check_save(&mut follower.history, &[]);
