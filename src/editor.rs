@@ -23,6 +23,10 @@ pub use greenroom_ops::IdSuffixes;
 pub use preferences::Preferences;
 pub use sound::{Mixer, SoundDevice};
 
+const WINDOW: egui::Vec2 = egui::vec2(1500.0, 900.0);
+/// The screen that has room for the window, its title bar and the desktop's task bar.
+const ROOMY_SCREEN: egui::Vec2 = egui::vec2(WINDOW.x, WINDOW.y + 80.0);
+
 /// Shows the editor in a window until that is closed.
 pub fn run(mut editor: Editor) -> eframe::Result {
     editor.play_on(sound::Speakers);
@@ -31,10 +35,11 @@ pub fn run(mut editor: Editor) -> eframe::Result {
     let viewport = egui::ViewportBuilder::default()
         .with_app_id("greenroom")
         .with_icon(icon)
-        .with_inner_size([1500.0, 900.0])
+        .with_inner_size(ROOMY_SCREEN)
         .with_min_inner_size([900.0, 560.0]);
     let options = eframe::NativeOptions {
         viewport,
+        window_builder: Some(Box::new(fit_to_screen)),
         // The default menu takes Cmd+Q, and ends the program before the editor can ask to save.
         #[cfg(target_os = "macos")]
         event_loop_builder: Some(Box::new(|builder| {
@@ -46,4 +51,12 @@ pub fn run(mut editor: Editor) -> eframe::Result {
     // Closing the window cancels an export, whose thread would otherwise end with the program.
     crate::film::wait_for_encoders();
     result
+}
+
+/// Maximises the window on a small screen, where its edges would be out of reach. eframe has cut the
+/// requested size down to the screen's, which is the only way to learn that size in time.
+fn fit_to_screen(viewport: egui::ViewportBuilder) -> egui::ViewportBuilder {
+    let room = viewport.inner_size.unwrap_or(ROOMY_SCREEN);
+    let size = room - (ROOMY_SCREEN - WINDOW);
+    viewport.with_inner_size(size).with_maximized(room != ROOMY_SCREEN)
 }

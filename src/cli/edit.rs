@@ -1,5 +1,8 @@
 //! Opens the editor, which is what the program does when it is given no command.
 
+#[cfg(all(feature = "editor", windows))]
+mod console;
+
 use std::path::Path;
 
 use super::{CommandError, CommandResult};
@@ -17,6 +20,15 @@ pub fn open(_: Option<&Path>) -> CommandResult {
 
 #[cfg(feature = "editor")]
 pub fn open(path: Option<&Path>) -> CommandResult {
+    #[cfg(windows)]
+    return console::open(path);
+    #[cfg(not(windows))]
+    open_here(path)
+}
+
+/// Runs the editor in this process, until its window is closed.
+#[cfg(feature = "editor")]
+fn open_here(path: Option<&Path>) -> CommandResult {
     use crate::editor::{self, Editor, Preferences};
 
     let is_set = |variable| std::env::var_os(variable).is_some_and(|value| !value.is_empty());
@@ -52,7 +64,8 @@ fn explain(error: &eframe::Error) -> String {
     let advice = match error {
         #[cfg(any(windows, target_os = "macos"))]
         Error::Wgpu(_) => {
-            "Install or update the graphics driver. The editor needs DirectX 12, Metal, Vulkan or OpenGL"
+            "Install or update the graphics driver, or choose another by setting the environment \
+             variable WGPU_BACKEND to dx12, metal, vulkan or gl"
         }
         #[cfg(not(any(windows, target_os = "macos")))]
         Error::Glutin(_) | Error::NoGlutinConfigs(..) | Error::OpenGL(_) => {

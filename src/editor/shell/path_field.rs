@@ -44,7 +44,9 @@ impl PathField {
 
     pub fn path(&self) -> PathBuf {
         let typed = self.text.trim().trim_matches('"');
-        let in_home = typed.strip_prefix("~/").zip(std::env::home_dir());
+        let in_home =
+            typed.strip_prefix('~').and_then(|rest| rest.strip_prefix(std::path::is_separator));
+        let in_home = in_home.zip(std::env::home_dir());
         in_home.map_or_else(|| typed.into(), |(rest, home)| home.join(rest))
     }
 
