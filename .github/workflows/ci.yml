@@ -23,7 +23,7 @@ jobs:
   compile:
     strategy:
       matrix:
-        os: [macos-14, windows-2022]
+        os: [macos-26, windows-2025]
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v4

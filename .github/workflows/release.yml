@@ -17,9 +17,9 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { os: ubuntu-22.04, name: linux-x86_64 }
-          - { os: macos-14, name: macos-arm64 }
-          - { os: windows-2022, name: windows-x86_64 }
+          - { os: ubuntu-24.04, name: linux-x86_64 }
+          - { os: macos-26, name: macos-arm64 }
+          - { os: windows-2025, name: windows-x86_64 }
     runs-on: ${{ matrix.os }}
     env:
       BUNDLE: greenroom-${{ github.ref_name }}-${{ matrix.name }}
