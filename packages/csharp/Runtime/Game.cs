@@ -100,6 +100,17 @@ namespace Greenroom
             }
         });
 
+        /// <summary>What the latest restore or reload has renamed, dropped or moved, because the project was patched.</summary>
+        public IReadOnlyList<RestoreChange> GetRestoreReport() =>
+            List(game => Native.greenroom_restore_report(game), item => new RestoreChange(item));
+
+        /// <summary>
+        /// Goes on in a changed project, and returns what it could not keep as it was. After an exception, the game
+        /// plays on in the project that it had.
+        /// </summary>
+        public IReadOnlyList<RestoreChange> Reload(Project project) =>
+            List(game => Native.greenroom_reload(game, Project.HandleOf(project)), item => new RestoreChange(item));
+
         /// <summary>Frees the game, without releasing its orders. A call that is under way finishes first.</summary>
         public void Dispose() => handle.Dispose();
 

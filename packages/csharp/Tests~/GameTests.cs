@@ -2,6 +2,7 @@ using System;
 using System.Collections.Generic;
 using System.IO;
 using System.Linq;
+using System.Text;
 
 namespace Greenroom.Tests
 {
@@ -82,6 +83,27 @@ namespace Greenroom.Tests
             Check.Has(game.GetActors(), "Id = player");
             Check.That(game.FindActor("osk") is { Character: "villager", Posture: Posture.Standing, Dead: false }, game.FindActor("osk"));
             Check.That(game.FindActor("nobody") == null, "there is no such actor");
+        }
+
+        public static void ASaveAndARunningGameBothSurviveAPatch()
+        {
+            static Project Shop(string variables, string more = "") => Project.FromFiles(new Dictionary<string, byte[]>
+            {
+                ["greenroom.ron"] = Encoding.UTF8.GetBytes($"Project(format: 1, name: \"Shop\", variables: {{ {variables} }}, {more})"),
+            });
+            using var game = new Simulation(Shop("\"gold\": Number(0), \"debt\": Number(0)"));
+            game.Play("gold = 7; debt = 2");
+            Check.Equal(0, game.GetRestoreReport().Count);
+
+            using var patched = Shop("\"coins\": Number(0)", "renames: [Rename(kind: \"variable\", from: \"gold\", to: \"coins\")]");
+            using var restored = Simulation.Restore(patched, game.Save());
+            Check.Same(restored.GetRestoreReport(), game.Reload(patched));
+            Check.Has(game.GetRestoreReport(), "Kind = Renamed, Thing = variable, Id = gold, NewId = coins");
+            Check.Has(game.GetRestoreReport(), "Kind = Dropped, Thing = variable, Id = debt");
+            Check.Equal((7.0, 7.0), (game.Ask("coins").Number, restored.Ask("coins").Number));
+
+            Check.Refused(ErrorKind.ForeignSave, "", () => game.Reload(Shop("", "namespace: \"other\"")));
+            Check.Equal(7.0, game.Ask("coins").Number);
         }
 
         public static void AdvanceKeepsWhatIsLeftOfATickForTheFrame()

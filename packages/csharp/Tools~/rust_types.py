@@ -98,6 +98,7 @@ def read(root):
     found += Source(runtime / "simulation/output.rs").types()
     found.append(Source(director / "stage.rs").named("Engagement"))
     found.append(Source(director / "stage/query.rs").named("Answer"))
+    found += map(Source(director / "save/patch.rs").named, ["RestoreChange", "RestoreChangeKind"])
     found.append(Source(runtime / "error.rs").named("ErrorKind"))
     return {item.name: item for item in found}
 

@@ -234,5 +234,11 @@ namespace Greenroom
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern void greenroom_project_free(IntPtr project);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern IntPtr greenroom_restore_report(GameHandle game);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern IntPtr greenroom_reload(GameHandle game, ProjectHandle project);
     }
 }

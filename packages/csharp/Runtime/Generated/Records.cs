@@ -420,4 +420,35 @@ namespace Greenroom
 
         public override string ToString() => Describe.Record("Engagement", ("IgnoresAlerts", IgnoresAlerts));
     }
+
+    /// <summary>One entry of a <c>RestoreReport</c>. It displays as its <c>Message</c>.</summary>
+    public sealed partial class RestoreChange
+    {
+        internal RestoreChange(Data data)
+        {
+            Kind = Words.ToRestoreChangeKind(data["kind"].Text);
+            Thing = data["thing"].Text;
+            Id = data["id"].Text;
+            NewId = data["new_id"].Exists ? data["new_id"].Text : (string?)null;
+            Message = data["message"].Text;
+        }
+
+        /// <summary>What happened.</summary>
+        public RestoreChangeKind Kind { get; }
+
+        /// <summary>What it happened to, in one word, such as <c>scene</c>, <c>actor</c> or
+        /// <c>variable</c>.</summary>
+        public string Thing { get; }
+
+        /// <summary>The thing's id in the save. An item's id is <c>file.item</c>.</summary>
+        public string Id { get; }
+
+        /// <summary>The present id of a thing that was renamed.</summary>
+        public string? NewId { get; }
+
+        /// <summary>The change in a sentence, for a log.</summary>
+        public string Message { get; }
+
+        public override string ToString() => Describe.Record("RestoreChange", ("Kind", Kind), ("Thing", Thing), ("Id", Id), ("NewId", NewId), ("Message", Message));
+    }
 }

@@ -172,6 +172,24 @@ namespace Greenroom
         Running,
     }
 
+    /// <summary>What happened to something that a save names.</summary>
+    public enum RestoreChangeKind
+    {
+        /// <summary>A value that the native library has, and this package does not know.</summary>
+        Unknown = -1,
+        /// <summary>The thing has a new id, and has kept its state.</summary>
+        Renamed,
+        /// <summary>The thing is gone, and its state with it.</summary>
+        Dropped,
+        /// <summary>A variable has its starting value again, or an action starts over.</summary>
+        Reset,
+        /// <summary>A scene or a cutscene that was playing ends in the next step.</summary>
+        Ended,
+        /// <summary>An actor is in another place, a quest is at another stage, or a role has another
+        /// actor.</summary>
+        Moved,
+    }
+
     internal static class Words
     {
         public static Emotion ToEmotion(string word) => word switch
@@ -303,6 +321,16 @@ namespace Greenroom
             "walking" => Gait.Walking,
             "running" => Gait.Running,
             _ => Gait.Unknown,
+        };
+
+        public static RestoreChangeKind ToRestoreChangeKind(string word) => word switch
+        {
+            "" => RestoreChangeKind.Renamed,
+            "" => RestoreChangeKind.Dropped,
+            "" => RestoreChangeKind.Reset,
+            "" => RestoreChangeKind.Ended,
+            "" => RestoreChangeKind.Moved,
+            _ => RestoreChangeKind.Unknown,
         };
     }
 }
