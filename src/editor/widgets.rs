@@ -162,7 +162,11 @@ pub fn fitted(
     width: f32,
     rows: usize,
 ) -> Arc<Galley> {
-    let mut job = LayoutJob::simple(text.into(), font, colour, width);
+    fitted_job(ui, LayoutJob::simple(text.into(), font, colour, width), width, rows)
+}
+
+/// Like [`fitted`], for text in several styles.
+fn fitted_job(ui: &Ui, mut job: LayoutJob, width: f32, rows: usize) -> Arc<Galley> {
     job.wrap = TextWrapping {
         max_width: width.max(1.0),
         max_rows: rows,

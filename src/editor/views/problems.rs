@@ -33,7 +33,9 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
                     format!("{}  ·  {line}", labels::location(panel.project, &problem.address()));
                 let mark = widgets::severity(panel.colours, problem);
                 if widgets::list_entry(ui, panel.colours, mark, &problem.message, &place, ENTRY)
-                    .on_hover_text(&problem.message)
+                    .on_hover_ui(|ui| {
+                        ui.label(widgets::prose(ui, &problem.message, |words| words));
+                    })
                     .clicked()
                 {
                     panel.request(Request::Reveal(problem.address()));

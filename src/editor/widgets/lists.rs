@@ -26,7 +26,8 @@ pub fn list_entry(
         ui.painter().rect_filled(rect, size::RADIUS, colours.inset);
     }
     let (width, rows) = (rect.width() - size::ROW, (height / size::CARD_LINE) as usize - 1);
-    let text = super::fitted(ui, text, font::body(), colours.text, width, rows);
+    let text = super::prose(ui, text, |words| words.font(font::body()).color(colours.text));
+    let text = super::fitted_job(ui, text, width, rows);
     let detail = super::fitted(ui, detail, font::small(), colours.muted, width, 1);
     let below = if detail.is_empty() { 0.0 } else { detail.size().y };
     let corner = rect.left_center() + vec2(size::ROW, -(text.size().y + below) / 2.0);
