@@ -4,6 +4,7 @@
 
 use greenroom_runtime::{Error, Project, Simulation};
 
+/// A test runs this too.
 pub fn main() -> Result<(), Error> {
     let project = |variables: &str| {
         let text = format!(r#"Project(format: 1, name: "Shop", variables: {{ {variables} }})"#);

@@ -196,9 +196,8 @@ fn recordings_and_reviews_follow_their_lines_and_count_as_no_change() {
     let script =
         start("Ann: One. #line:a\nAnn: Two. #line:b\nAnn: Three. #line:c\nAnn: Four.\nAnn: Five.");
     import(&script, &mut history);
-    let at = |line: &str| {
-        Address::item(&FilePath::parse(START).expect("a path"), &format!("ann_{line}"))
-    };
+    let at =
+        |line: &str| Address::item(&FilePath::parse(START).expect("a path"), format!("ann_{line}"));
     let comments = vec![Comment { author: None, text: "Too gruff".into(), resolved: false }];
     let mut edits = Vec::new();
     for line in ["one", "two", "three", "four", "five"] {
