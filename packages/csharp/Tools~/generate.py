@@ -141,6 +141,11 @@ def family(item):
 """
 
 
+def spelling(word):
+    """The word that stands for a variant in data."""
+    return word.value or snake(word.name)
+
+
 def words(items):
     """Enums, and the conversions to and from their words."""
     named = [(RENAMED.get(item.name, item.name), item) for item in items]
@@ -156,11 +161,11 @@ def words(items):
     yield "internal static class Words\n{"
     for name, item in named:
         yield f"    public static {name} To{name}(string word) => word switch\n    {{"
-        yield from (f'        "{word.value}" => {name}.{word.name},' for word in item.parts)
+        yield from (f'        "{spelling(word)}" => {name}.{word.name},' for word in item.parts)
         yield f"        _ => {name}.Unknown,\n    }};\n"
         if any(answer.value == f"(api::{name})" for answer in TYPES["Answer"].parts):
             yield f"    public static string Of({name} value) => value switch\n    {{"
-            yield from (f'        {name}.{word.name} => "{word.value}",' for word in item.parts)
+            yield from (f'        {name}.{word.name} => "{spelling(word)}",' for word in item.parts)
             yield "        _ => throw new ArgumentOutOfRangeException(nameof(value), value, null),\n    };\n"
     yield "}"
 

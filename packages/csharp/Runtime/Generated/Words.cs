@@ -185,7 +185,7 @@ namespace Greenroom
         Reset,
         /// <summary>A scene or a cutscene that was playing ends in the next step.</summary>
         Ended,
-        /// <summary>An actor is in another place, a quest is at another stage, or a role has another
+        /// <summary>An actor is in another place, a quest is at another stage, or a role or an alias has another
         /// actor.</summary>
         Moved,
     }
@@ -325,11 +325,11 @@ namespace Greenroom
 
         public static RestoreChangeKind ToRestoreChangeKind(string word) => word switch
         {
-            "" => RestoreChangeKind.Renamed,
-            "" => RestoreChangeKind.Dropped,
-            "" => RestoreChangeKind.Reset,
-            "" => RestoreChangeKind.Ended,
-            "" => RestoreChangeKind.Moved,
+            "renamed" => RestoreChangeKind.Renamed,
+            "dropped" => RestoreChangeKind.Dropped,
+            "reset" => RestoreChangeKind.Reset,
+            "ended" => RestoreChangeKind.Ended,
+            "moved" => RestoreChangeKind.Moved,
             _ => RestoreChangeKind.Unknown,
         };
     }
