@@ -124,7 +124,7 @@ fn a_change_on_disk_follows_a_scene_whose_id_was_changed_in_the_editor() {
         designer.wait_until(|designer| designer.text_of("scenes/dinner.ron").contains("Pie."));
         assert_eq!(designer.text_of("scenes/dinner.ron").contains("Stew."), !conflicts);
         designer.press_with(Modifiers::COMMAND, Key::S);
-        wait_for(&mut designer, "Saved 2 files");
+        wait_for(&mut designer, "Saved 3 files");
         assert!(!folder.path().join(SUPPER).exists());
     }
 }

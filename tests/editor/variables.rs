@@ -60,7 +60,8 @@ fn set_by_the_game_follows_a_rename_and_a_deletion() {
     designer.check_holds(PROJECT, r#"set_by_game: ["is_open"]"#);
     let before = designer.text_of(PROJECT);
     designer.click("Delete is_open");
-    assert!(!designer.text_of(PROJECT).contains("is_open") && designer.sees("No problems"));
+    assert_eq!(designer.text_of(PROJECT).matches("is_open").count(), 1, "only the rename is left");
+    assert!(designer.sees("No problems"));
     designer.check_undo("Delete variable", PROJECT, &before);
 }
 

@@ -114,7 +114,8 @@ impl Rename<'_> {
         };
         let record = self.project.record_rename(self.symbol, self.new);
         let writes = replacements.into_iter().filter_map(write);
-        Ok(writes.chain(self.declaration()).chain(record).collect())
+        // The last edit is the one that Undo shows.
+        Ok(writes.chain(record).chain(self.declaration()).collect())
     }
 
     fn is_of_a_file(&self) -> bool {
