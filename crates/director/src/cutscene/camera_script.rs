@@ -27,7 +27,7 @@ const FUNCTIONS: usize = 64;
 
 static ENGINE: LazyLock<Engine> = LazyLock::new(engine);
 
-#[expect(deprecated, reason = "Rhai marks `on_var` so to say that it may change")]
+#[allow(deprecated, reason = "Rhai before 1.28 marks `on_var` as unstable")]
 fn engine() -> Engine {
     let mut engine = Engine::new();
     engine
@@ -152,7 +152,7 @@ impl CameraScript {
     }
 
     /// Rhai does not say where a limit was reached, so its debugger follows the script there.
-    #[expect(deprecated, reason = "Rhai marks its debugger so to say that it may change")]
+    #[allow(deprecated, reason = "Rhai before 1.28 marks its debugger as unstable")]
     fn last_line_run(&self, frame: &Frame, duration: Ticks) -> Option<usize> {
         let (mut tracer, last) = (engine(), Arc::new(AtomicUsize::new(self.entry_line)));
         let noted = last.clone();
