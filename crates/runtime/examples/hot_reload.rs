@@ -22,10 +22,16 @@ type Failure = Box<dyn std::error::Error>;
 fn reload(game: &mut Simulation, folder: &Path) -> Result<String, Failure> {
     let project = Project::open(folder)?;
     // A scene with errors would end. The game keeps the last good project until they are fixed.
-    if let Some(error) = project.errors().into_iter().next() {
+    // A game does not play takes.
+    if let Some(error) = project.errors().into_iter().find(|error| !error.starts_with("takes/")) {
         return Err(error.into());
     }
     Ok(game.reload(&project)?.to_string())
+}
+
+/// Whether a path is among git's files, or the editor's copies of unsaved edits.
+fn is_bookkeeping(path: &Path) -> bool {
+    path.iter().any(|part| part == ".git" || part == ".greenroom")
 }
 
 /// Plays until `show` says to stop.
@@ -37,7 +43,8 @@ pub fn play(
     let (sender, changes) = mpsc::channel();
     let mut watcher = new_debouncer(SETTLING_TIME, None, move |events: DebounceEventResult| {
         // Reading the project is an event too, and must not cause another reload.
-        if events.iter().flatten().any(|event| !event.kind.is_access()) {
+        let changes = events.iter().flatten().filter(|event| !event.kind.is_access());
+        if changes.flat_map(|event| &event.paths).any(|path| !is_bookkeeping(path)) {
             _ = sender.send(());
         }
     })?;

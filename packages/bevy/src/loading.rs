@@ -196,7 +196,8 @@ fn take_changed_project(
     // A file with an error does not play, so a slip of the pen would end a scene for good.
     let file = |error: &str| error.split(':').next().map(str::to_owned);
     let broken = BTreeSet::from_iter(game.project().errors().iter().map(|error| file(error)));
-    if let Some(error) = asset.errors().into_iter().find(|error| !broken.contains(&file(error))) {
+    let matters = |error: &String| !error.starts_with("takes/") && !broken.contains(&file(error));
+    if let Some(error) = asset.errors().into_iter().find(matters) {
         return Err(error.into());
     }
     let project = translated(asset, game.source.language.as_deref())?;

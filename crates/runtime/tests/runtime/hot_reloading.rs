@@ -24,6 +24,7 @@ fn the_example_follows_each_good_edit_and_plays_on_through_a_broken_one() {
     write("characters/person.ron", "Character()");
     write("maps/yard.ron", r#"Map(actors: [Actor(id: "ada", character: "person", at: (0, 0))])"#);
     write("scenes/talk.ron", &scene("Old."));
+    write("takes/stale.ron", r#"Take(seconds: 1, cues: [Cue(at: 0, run: "kill(nobody)")])"#);
     let script = [
         ("ada: Old.", Some("Scene(".to_owned())),
         ("Not reloaded: scenes/talk.ron:1", None),
