@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use greenroom_model::definitions::Actor;
-use greenroom_model::ids;
 use greenroom_model::units::Ticks;
+use greenroom_model::{ids, language};
 
 use crate::evaluate::Evaluator;
 use crate::handles::{ActorIx, AliasIx, Directory, QuestIx, RoleIx, SceneIx};
@@ -14,10 +14,11 @@ use crate::stage::Situation;
 use crate::state::{SceneState, State};
 use crate::{Director, EvalError};
 
-/// What a game has said about its actors. The ids of those that it has added are in the program.
+/// What a game has said about its actors. Their ids are in the program.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Casting {
-    pub names: BTreeMap<ActorIx, Arc<str>>,
+    /// The actors that it has added, each with its name if it gave one. A map may have them too.
+    pub added: BTreeMap<ActorIx, Option<Arc<str>>>,
     /// When each actor was removed.
     pub removed: BTreeMap<ActorIx, Ticks>,
     /// Who plays a role in place of the actor or the alias that its scene names.
@@ -40,6 +41,9 @@ impl Director {
         if !ids::is_valid(id) {
             return Err(EvalError::new(ids::invalid_id_message(id)));
         }
+        if language::is_keyword(id) {
+            return Err(EvalError::new(format!("`{id}` is a word of the language")));
+        }
         let names = &self.program.names;
         let actor = match names.actors.find(id) {
             Some(known) => known,
@@ -50,8 +54,7 @@ impl Director {
         };
         let casting = &mut self.state.casting;
         casting.removed.remove(&actor);
-        casting.names.remove(&actor);
-        casting.names.extend((!name.is_empty()).then(|| (actor, name.into())));
+        casting.added.insert(actor, (!name.is_empty()).then(|| name.into()));
         Ok(())
     }
 
@@ -182,7 +185,8 @@ impl Evaluator<'_> {
     /// The name to show beside an actor's lines. An added actor without one goes by its role's.
     pub fn speaker_name(self, actor: ActorIx, role: Option<&Role>) -> Arc<str> {
         let actors = &self.program.names.actors;
-        let own = self.state.casting.names.get(&actor).or(self.program.actor_names.get(&actor));
+        let given = self.state.casting.added.get(&actor).and_then(Option::as_ref);
+        let own = given.or(self.program.actor_names.get(&actor));
         let of_role = || role.filter(|_| actors.is_added(actor)).map(Role::name);
         own.cloned().or_else(of_role).unwrap_or_else(|| ids::display_name(actors.id(actor)).into())
     }

@@ -84,10 +84,6 @@ impl<H: From<usize> + Into<usize>> Directory<H> {
         H::from(self.ids.len() + self.added.get_or_insert_default().insert_full(id.into()).0)
     }
 
-    pub(crate) fn added(&self) -> impl Iterator<Item = H> {
-        (self.ids.len()..self.iter().len()).map(H::from)
-    }
-
     /// Whether the id was added, and so is not the project's.
     pub(crate) fn is_added(&self, handle: H) -> bool {
         handle.into() >= self.ids.len()

@@ -1,7 +1,8 @@
 //! The ids that things used to have, so that a saved game can follow a rename.
 //!
 //! An id may be given up and taken again, so the id alone does not say which thing a save means.
-//! A save therefore also counts the renames that had already mentioned each of its ids.
+//! A save therefore also counts the renames that had already mentioned each of its ids. It lists
+//! each thing's earlier ids too, since a rename may be undone or reverted.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -22,19 +23,42 @@ type Step = [Arc<str>; 2];
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct FormerIds(BTreeMap<String, Vec<Step>>);
 
-/// For each group, how many renames had mentioned each id when a save was made.
+/// An id that a thing has had, and how many renames had mentioned that id by then.
+type CountedId = (Arc<str>, usize);
+
+/// For each group and each id of a save, the ids that the thing has had, oldest first.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct KnownRenames(BTreeMap<String, BTreeMap<Arc<str>, usize>>);
+pub struct KnownRenames(BTreeMap<String, BTreeMap<Arc<str>, Vec<CountedId>>>);
 
 impl KnownRenames {
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
-    fn count(&self, group: &str, id: &str) -> usize {
-        self.0.get(group).and_then(|counts| counts.get(id)).copied().unwrap_or_default()
+    /// The id from which to follow the project's renames, with its count.
+    fn latest<'a>(&'a self, group: &str, id: &'a str) -> (&'a str, usize) {
+        let latest = self.0.get(group).and_then(|things| things.get(id)?.last());
+        latest.map_or((id, 0), |(id, count)| (id, *count))
     }
+}
+
+fn mentions(steps: &[Step], id: &Arc<str>) -> usize {
+    steps.iter().filter(|step| step.contains(id)).count()
+}
+
+/// The ids of the thing that has `id` after these steps, oldest first.
+fn ids_so_far<'a>(mut steps: &'a [Step], mut id: &'a Arc<str>) -> Vec<CountedId> {
+    let mut ids = vec![(id.clone(), mentions(steps, id))];
+    while let Some(last) = steps.iter().rposition(|step| step.contains(id))
+        && let [from, to] = &steps[last]
+        && to == id
+    {
+        (id, steps) = (from, &steps[..last]);
+        ids.push((id.clone(), mentions(steps, id)));
+    }
+    ids.reverse();
+    ids
 }
 
 /// How a rename names the file of an item.
@@ -121,33 +145,75 @@ impl FormerIds {
         for (group, steps) in &self.0 {
             if group.split_once(':').is_none_or(|(_, file)| words.contains(file)) {
                 for id in steps.iter().flatten().filter(|id| words.contains(&***id)) {
-                    *known.0.entry(group.clone()).or_default().entry(id.clone()).or_default() += 1;
+                    let things = known.0.entry(group.clone()).or_default();
+                    things.entry(id.clone()).or_insert_with(|| ids_so_far(steps, id));
                 }
             }
         }
         known
     }
 
+    /// Forgets the renames that the project has taken back. It has neither their lines nor their
+    /// new ids. A rename whose line alone was deleted still stands.
+    pub fn without_undone(&self, known: KnownRenames, project: &Project) -> KnownRenames {
+        let mut kept = KnownRenames::default();
+        // A kind's group sorts before the groups of its files, which need their present ids.
+        for (group, mut things) in known.0 {
+            let (word, file) = group.split_once(':').map_or((&*group, None), |(a, b)| (a, Some(b)));
+            let Some(kind) = Kind::named(word) else { continue };
+            let file = file.and_then(|id| self.follow(&kept, kind, id));
+            let holder = file.and_then(|id| project.declaring_file(&Symbol::new(kind, id)));
+            let exists = |id: &str| match holder {
+                Some(holder) => holder.item_kind(id).is_some(),
+                None => project.declares(&Symbol::new(kind, id)),
+            };
+            let steps = self.steps(&file.map_or(group.clone(), |id| format!("{word}:{id}")));
+            for ids in things.values_mut() {
+                while let [_, .., (id, count)] = &ids[..]
+                    && mentions(steps, id) < *count
+                    && !exists(id)
+                {
+                    ids.pop();
+                }
+            }
+            kept.0.insert(group, things);
+        }
+        kept
+    }
+
     /// The present id of a file, an actor, a variable or a function that a save names. `None` means
     /// that the thing was removed, and another was renamed to its id.
-    pub fn follow<'a>(&'a self, known: &KnownRenames, kind: Kind, id: &'a str) -> Option<&'a str> {
-        self.follow_in(kind.word(), known.count(kind.word(), id), id)
+    pub fn follow<'a>(
+        &'a self,
+        known: &'a KnownRenames,
+        kind: Kind,
+        id: &'a str,
+    ) -> Option<&'a str> {
+        self.follow_in(kind.word(), known.latest(kind.word(), id))
     }
 
     /// Like [`follow`](Self::follow), for an item. It gives the present ids of the file and the item.
     pub fn follow_item<'a>(
         &'a self,
-        known: &KnownRenames,
+        known: &'a KnownRenames,
         holder: FileKind,
         [file, item]: [&'a str; 2],
     ) -> Option<[&'a str; 2]> {
         let present = self.follow(known, Kind::File(holder), file)?;
-        let count = known.count(&file_reference(holder, file), item);
-        Some([present, self.follow_in(&file_reference(holder, present), count, item)?])
+        let item = known.latest(&file_reference(holder, file), item);
+        Some([present, self.follow_in(&file_reference(holder, present), item)?])
     }
 
-    fn follow_in<'a>(&'a self, group: &str, mut known: usize, mut id: &'a str) -> Option<&'a str> {
-        for [from, to] in self.0.get(group).into_iter().flatten() {
+    fn steps(&self, group: &str) -> &[Step] {
+        self.0.get(group).map_or(&[], Vec::as_slice)
+    }
+
+    fn follow_in<'a>(
+        &'a self,
+        group: &str,
+        (mut id, mut known): (&'a str, usize),
+    ) -> Option<&'a str> {
+        for [from, to] in self.steps(group) {
             if known > 0 {
                 known -= usize::from(**from == *id || **to == *id);
             } else if **from == *id {

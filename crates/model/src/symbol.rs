@@ -29,7 +29,7 @@ macro_rules! kinds {
             }
 
             /// The kinds of file that declare such an item, if its full id is `file.item`.
-            pub(crate) fn declaring_file_kinds(self) -> &'static [FileKind] {
+            pub fn declaring_file_kinds(self) -> &'static [FileKind] {
                 match self {
                     Self::File(_) => &[],
                     $(Self::$kind => &[$(FileKind::$file),*],)*

@@ -5,7 +5,7 @@ use greenroom_director::{Director, EvalError, Patch};
 use greenroom_model::{FileKind, Kind};
 use serde::{Deserialize, Serialize};
 
-use crate::renamed_code::with_present_ids;
+use crate::renamed_code::{Piece, pieces};
 use crate::{Error, ErrorKind, Project};
 
 /// A call that waits for the next step. It has ids and not indices, so that a save can hold it.
@@ -13,8 +13,17 @@ use crate::{Error, ErrorKind, Project};
 #[serde(untagged)]
 pub(crate) enum Call {
     Commands(String),
-    StartQuest { quest: String, aliases: Vec<(String, String)> },
-    FillAlias { quest: String, alias: String, actor: Option<String> },
+    /// Commands as a save holds them.
+    Pieces(Vec<Piece>),
+    StartQuest {
+        quest: String,
+        aliases: Vec<(String, String)>,
+    },
+    FillAlias {
+        quest: String,
+        alias: String,
+        actor: Option<String>,
+    },
 }
 
 impl Call {
@@ -24,9 +33,10 @@ impl Call {
         director: &Director,
     ) -> Result<Box<[Instruction]>, Error> {
         let linked = match self {
-            Self::Commands(text) => {
-                return with_linker(project, director, |linker| linker.commands(text))
-                    .map_err(|fault| code_error(text, fault));
+            Self::Commands(_) | Self::Pieces(_) => {
+                let text = self.text();
+                return with_linker(project, director, |linker| linker.commands(&text))
+                    .map_err(|fault| code_error(&text, fault));
             }
             Self::StartQuest { quest, aliases } => director.link_quest_start(quest, aliases),
             Self::FillAlias { quest, alias, actor } => {
@@ -34,6 +44,13 @@ impl Call {
             }
         };
         Ok([linked.map_err(bad_argument)?].into())
+    }
+
+    pub fn to_saved(&self, project: &Project) -> Self {
+        match self {
+            Self::Commands(text) => Self::Pieces(pieces(text, &project.files)),
+            _ => self.clone(),
+        }
     }
 
     /// The call as it would be made after the renames since its save.
@@ -46,7 +63,12 @@ impl Call {
                 .to_owned()
         };
         match self {
-            Self::Commands(text) => Self::Commands(with_present_ids(text, patch)),
+            Self::Commands(_) => self.clone(),
+            Self::Pieces(pieces) => Self::Commands(
+                (pieces.iter())
+                    .map(|piece| piece.present_name(patch).unwrap_or_else(|| piece.text.clone()))
+                    .collect(),
+            ),
             Self::StartQuest { quest, aliases } => Self::StartQuest {
                 quest: present(Kind::File(FileKind::Quest), quest),
                 aliases: (aliases.iter())
@@ -63,10 +85,11 @@ impl Call {
         }
     }
 
-    /// The call in a few words, for a report.
-    pub fn describe(&self) -> String {
+    /// The commands, or a few words for any other call.
+    pub fn text(&self) -> String {
         match self {
             Self::Commands(text) => text.clone(),
+            Self::Pieces(pieces) => pieces.iter().map(|piece| piece.text.as_str()).collect(),
             Self::StartQuest { quest, .. } => format!("start_quest({quest})"),
             Self::FillAlias { quest, alias, .. } => format!("fill_alias({quest}, {alias})"),
         }

@@ -104,7 +104,7 @@ impl Playback {
     }
 
     pub fn save(&self, kind: Kind, state: impl Serialize) -> Vec<u8> {
-        let commands = self.commands.iter().map(|(call, _)| call.clone()).collect();
+        let commands = self.commands.iter().map(|(call, _)| call.to_saved(&self.project)).collect();
         let (namespace, program) = (self.project.namespace().to_owned(), &self.project.program);
         let (project_id, renames) = (program.project_id.clone(), KnownRenames::default());
         let mut saved = Saved { namespace, project_id, renames, commands, state };
@@ -133,6 +133,7 @@ impl Playback {
                 "the save is of a project whose `project_id` is `{saved}`, not `{own}`"
             )));
         }
+        let renames = project.program.former_ids.without_undone(renames, &project.files);
         Ok((commands, state, Patch::new(&project.program, renames)))
     }
 
@@ -145,10 +146,9 @@ impl Playback {
     ) -> RestoreReport {
         self.watch(director);
         for call in calls {
-            let renamed = self.queue(director, call.with_present_ids(&patch));
-            if renamed.or_else(|_| self.queue(director, call.clone())).is_err() {
+            if self.queue(director, call.with_present_ids(&patch)).is_err() {
                 let what = "was waiting for the next step, and no longer fits the project";
-                patch.note(RestoreChangeKind::Dropped, "command", &call.describe(), what);
+                patch.note(RestoreChangeKind::Dropped, "command", &call.text(), what);
             }
         }
         patch.into_report()

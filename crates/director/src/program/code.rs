@@ -145,6 +145,18 @@ impl<'a> Linker<'a> {
         Self { program, file: Some(file), scope: Scope::of_file(project, file.path()) }
     }
 
+    fn unavailable(&self, symbol: &Symbol) -> EvalError {
+        EvalError::new(match symbol.kind {
+            Kind::Role => format!(
+                "nobody plays the {symbol}, since it has no actor and its scene is not previewed"
+            ),
+            Kind::Actor if !self.scope.project().declares(symbol) => format!(
+                "the {symbol} cannot be spawned, since no `spawn` in the project names it and the game has not added it"
+            ),
+            _ => format!("the {symbol} is in a file that has errors"),
+        })
+    }
+
     pub(super) fn code_error(&self, source: &str) -> EvalError {
         let file = self.file.map(|file| format!(" in {}", file.path())).unwrap_or_default();
         EvalError::new(format!("`{source}`{file} has an error, and cannot run"))
@@ -220,13 +232,13 @@ impl<'a> Linker<'a> {
             Statement::DoInGame(symbol, arguments) => {
                 match self.program.names.functions.find(&symbol.id) {
                     Some(function) => Instruction::DoInGame(function, self.all(arguments, sites)),
-                    None => Instruction::Broken(unavailable(symbol)),
+                    None => Instruction::Broken(self.unavailable(symbol)),
                 }
             }
             Statement::Assign(symbol, value) => match self.program.names.variables.find(&symbol.id)
             {
                 Some(variable) => Instruction::Assign(variable, self.expression(value, sites)),
-                None => Instruction::Broken(unavailable(symbol)),
+                None => Instruction::Broken(self.unavailable(symbol)),
             },
             Statement::If(test, then, otherwise) => Instruction::If(
                 self.expression(test, sites),
@@ -252,7 +264,7 @@ impl<'a> Linker<'a> {
             TermKind::Initiator => Expression::Actor(ActorRef::Initiator),
             TermKind::Target => Expression::Actor(ActorRef::Target),
             TermKind::Named(symbol) => {
-                self.named(symbol).unwrap_or_else(|| Expression::Broken(unavailable(symbol)))
+                self.named(symbol).unwrap_or_else(|| Expression::Broken(self.unavailable(symbol)))
             }
             TermKind::Not(inner) => Expression::Not(self.expression(inner, sites).into()),
             TermKind::Negate(inner) => Expression::Negate(self.expression(inner, sites).into()),
@@ -264,7 +276,7 @@ impl<'a> Linker<'a> {
             TermKind::AskGame(symbol, arguments) => {
                 match self.program.names.functions.find(&symbol.id) {
                     Some(function) => Expression::AskGame(function, self.all(arguments, sites)),
-                    None => Expression::Broken(unavailable(symbol)),
+                    None => Expression::Broken(self.unavailable(symbol)),
                 }
             }
             TermKind::Ask(Question::Chance, arguments) => {
@@ -390,12 +402,4 @@ impl<'a> Linker<'a> {
 /// edit elsewhere does not change the rolls here.
 fn sites(owner: &str, source: &str) -> Dice {
     Dice::new(0).named(owner).named(source)
-}
-
-fn unavailable(symbol: &Symbol) -> EvalError {
-    EvalError::new(if symbol.kind == Kind::Role {
-        format!("nobody plays the {symbol}, since it has no actor and its scene is not previewed")
-    } else {
-        format!("the {symbol} is in a file that has errors")
-    })
 }

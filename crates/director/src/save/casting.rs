@@ -12,8 +12,8 @@ use crate::{Director, Patch};
 /// What a game has said about its actors, as a save holds it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct SavedCasting {
-    added: Vec<Id>,
-    names: BTreeMap<Id, Id>,
+    /// Each has an actor's id, and the name that the game gave it.
+    added: Vec<(Id, Option<Id>)>,
     removed: BTreeMap<Id, Ticks>,
     /// Each has the ids of a scene, a role and an actor.
     roles: Vec<[Id; 3]>,
@@ -29,15 +29,13 @@ impl SavedCasting {
         let (actors, forgotten) =
             (&program.names.actors, BTreeSet::from_iter(director.forgotten_actors()));
         let id = |actor| (!forgotten.contains(&actor)).then(|| actors.id(actor).clone());
-        let added = actors.added().filter(|actor| !program.stand_ins.contains(actor));
         let roles = casting.roles.iter().map(|(&(scene, role), actor)| {
             let role = &program.scenes[scene].cast[role].id;
             [program.names.scenes.id(scene), role, actors.id(*actor)].map(Id::clone)
         });
         Self {
-            added: added.filter_map(id).collect(),
-            names: casting
-                .names
+            added: casting
+                .added
                 .iter()
                 .filter_map(|(at, name)| Some((id(*at)?, name.clone())))
                 .collect(),
@@ -52,8 +50,10 @@ impl SavedCasting {
 
     /// Gives the actors to a director that is new, so that the rest of the save can name them.
     pub fn restore(&self, director: &mut Director, patch: &mut Patch) {
-        for id in &self.added {
-            if director.program.names.actors.find(id).is_none() {
+        for (id, _) in &self.added {
+            if let Some(id) = patch.present_id(Kind::Actor, id)
+                && director.program.names.actors.find(id).is_none()
+            {
                 director.new_actor(id);
             }
         }
@@ -66,8 +66,8 @@ impl SavedCasting {
             let role = patch.find_item(Kind::Role, FileKind::Scene, [id, role], find)?;
             Some(((scene, role), patch.find(actors, actor)?))
         }));
-        casting.names.extend(
-            self.names
+        casting.added.extend(
+            self.added
                 .iter()
                 .filter_map(|(id, name)| Some((patch.find(actors, id)?, name.clone()))),
         );

@@ -50,7 +50,7 @@ pub enum RestoreChangeKind {
     Reset,
     /// A scene or a cutscene that was playing ends in the next step.
     Ended,
-    /// An actor is in another place, a quest is at another stage, or a role has another actor.
+    /// An actor is in another place, a quest is at another stage, or a role or an alias has another actor.
     Moved,
 }
 

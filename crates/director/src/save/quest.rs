@@ -59,10 +59,19 @@ impl SavedInstance {
         let filled = self.aliases.iter().map(|(alias, actor)| (alias, Some(actor)));
         for (alias, actor) in filled.chain(self.emptied.iter().zip(std::iter::repeat(None))) {
             let find = |_: &str, id: &str| quest.aliases.position(|own| *own.id == *id);
-            let alias = patch.find_item(Kind::Alias, FileKind::Quest, [&self.quest, alias], find);
-            let Some(alias) = alias else { continue };
-            let usual = instance.aliases[alias];
-            instance.aliases[alias] = actor.and_then(|id| patch.find(&names.actors, id).or(usual));
+            let found = patch.find_item(Kind::Alias, FileKind::Quest, [&self.quest, alias], find);
+            let Some(filler) = found.map(|found| &mut instance.aliases[found]) else { continue };
+            match actor.map(|id| patch.find(&names.actors, id)) {
+                None => *filler = None,
+                Some(kept @ Some(_)) => *filler = kept,
+                Some(None) => {
+                    let what = filler.map_or("is now empty".to_owned(), |usual| {
+                        format!("is now filled by `{}`", names.actors.id(usual))
+                    });
+                    let id = format!("{}.{alias}", self.quest);
+                    patch.note(RestoreChangeKind::Moved, Kind::Alias.word(), &id, what);
+                }
+            }
         }
         if self.progress.number > 0 {
             state.opening_quests.retain(|opening| *opening != index);

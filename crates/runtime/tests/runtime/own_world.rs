@@ -119,6 +119,15 @@ fn an_alias_is_filled_again_while_its_quest_runs() {
 }
 
 #[test]
+fn an_actor_that_no_command_could_name_is_refused_with_the_cause() {
+    let mut game = Game::new(demo());
+    let keyword = game.director.add_actor("if", "").unwrap_err();
+    assert_eq!(keyword.to_string(), "`if` is a word of the language");
+    game.director.command("spawn(guard, tollgate.well, sentry)").unwrap();
+    assert!(game.said(1)[0].ends_with("the game has not added it"));
+}
+
+#[test]
 fn a_role_keeps_the_actor_that_the_game_gives_it() {
     let mut game = Game::new(demo());
     game.director.add_actor("nan", "Nan").unwrap();

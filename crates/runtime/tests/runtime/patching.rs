@@ -248,6 +248,66 @@ fn the_game_s_own_actors_casting_and_calls_follow_renames() {
 }
 
 #[test]
+fn a_save_follows_a_rename_back_when_it_is_undone_but_not_when_only_its_line_is_deleted() {
+    let renames =
+        ["variable gold a", "variable a coins", "scene the_toll fee", "phase fee.approach arrival"];
+    let renamed = || Files::of_demo().renaming(&renames);
+    let mut without_lines = renamed();
+    let manifest = Vec::from_iter(without_lines.model().manifest().unwrap().renames.clone());
+    for rename in manifest {
+        let ids = format!(r#"from: "{}", to: "{}""#, rename.from, rename.to);
+        without_lines = without_lines.replacing(MANIFEST, &ids, r#"from: "x", to: "y""#);
+    }
+    for (files, condition) in [
+        (Files::of_demo(), "gold == 99 and in_phase(the_toll.approach)"),
+        (Files::of_demo().renaming(&renames[..1]), "a == 99 and in_phase(the_toll.approach)"),
+        (
+            Files::of_demo().renaming(&["variable gold money", "phase the_toll.approach first"]),
+            "money == 99 and in_phase(the_toll.first)",
+        ),
+        (without_lines, "coins == 99 and in_phase(fee.arrival)"),
+    ] {
+        let mut games = Games::new(&renamed().project(), "coins = 99; start_quest(toll)", 10);
+        games.patch(&files, &[]);
+        games.check(condition);
+    }
+}
+
+#[test]
+fn each_word_of_a_waiting_command_follows_only_the_renames_of_its_own_kind() {
+    let mut games = at_the_toll();
+    games.command("gold = 50; start_quest(fresh_bread); signal(rumours); print('gold')");
+    let renames = ["scene fresh_bread loaves", "variable gold coins", "variable rumours heard"];
+    games.patch(&Files::of_demo().renaming(&renames), &[]);
+    for events in games.play(1) {
+        assert!(has(&events, &["signal", "\"rumours\""]) && has(&events, &["print", "\"gold\""]));
+    }
+    games.check("coins == 50");
+}
+
+#[test]
+fn an_actor_who_leaves_the_map_keeps_its_alias_only_if_the_game_has_added_it() {
+    let quest = r#"Quest(aliases: [Alias(id: "giver", fill: Game, preview: "tam")],
+        stages: [Stage(number: 1, on_set: "print(giver)")])"#;
+    let files = || Files::of_demo().with("quests/q.ron", quest);
+    for (is_added, giver) in [(true, "\"edda\""), (false, "\"tam\"")] {
+        let (mut director, mut stage) =
+            (Director::new(&files().project(), 0), MockStage::default());
+        if is_added {
+            director.add_actor("edda", "").unwrap();
+        }
+        director.start_quest("q", &[("giver", "edda")]).unwrap();
+        director.step(&mut stage);
+        let patched = files().replacing(MAP, r#"id: "edda""#, r#"id: "other""#).project();
+        let report = director.reload(&patched).unwrap().to_string();
+        let is_reported = report.contains("the alias `q.giver` is now filled by `tam`");
+        assert_eq!((report.is_empty(), is_reported), (is_added, !is_added), "{report}");
+        director.command("set_stage(q, 1)").unwrap();
+        assert!(has(&director.step(&mut stage), &["print", giver]));
+    }
+}
+
+#[test]
 fn a_cutscene_that_is_gone_ends_and_its_scene_goes_on() {
     let scene = r#"Scene(on_end: "gold = 1",
         phases: [Phase(id: "p", actions: [Cutscene(id: "c", cutscene: "gate_opens")])])"#;
