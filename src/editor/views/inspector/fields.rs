@@ -9,9 +9,7 @@ use greenroom_model::schema::{self, Field, Form, Shape};
 use greenroom_ops::triggers;
 
 /// Fields that are shown only on request, unless they are filled in.
-const RARE: [&str; 10] = [
-    Manifest::PROJECT_ID,
-    Manifest::RENAMES,
+const RARE: [&str; 8] = [
     schema::NOTE,
     schema::EXTRA,
     Line::KEY,
@@ -21,6 +19,8 @@ const RARE: [&str; 10] = [
     Cutscene::SCRIPT_NAMESPACE,
     Cutscene::FOREIGN_MARKERS,
 ];
+/// Fields that are always shown only on request, because a slip in them would break players' saves.
+const RISKY: [&str; 2] = [Manifest::PROJECT_ID, Manifest::RENAMES];
 /// Fields that another view looks after, or that are not the user's to change.
 const ELSEWHERE: &[&str] = &[
     schema::ID,
@@ -84,11 +84,11 @@ pub fn usual_and_rare(
         (field.name != Line::TEXT, holds_items)
     });
     fields.into_iter().partition(|field| {
-        is_written(field)
-            || match detail {
-                Detail::Full => !is_rare(field),
-                Detail::Summary => field.is_required() || ALWAYS_IN_SUMMARY.contains(&field.name),
-            }
+        let is_usual = match detail {
+            Detail::Full => !is_rare(field),
+            Detail::Summary => field.is_required() || ALWAYS_IN_SUMMARY.contains(&field.name),
+        };
+        (is_usual || is_written(field)) && !RISKY.contains(&field.name)
     })
 }
 
