@@ -59,12 +59,12 @@ commands! {
         Save "Save" (CMD S), SaveAs "Save a copy as…" (CMD_SHIFT S), ProjectSettings "Project name and language",
         GameFunctions "The game's questions and commands",
         [Settings] "Settings" (CMD Comma);
-        {Yarn} "Import Yarn scripts…", {Fountain} "Import a screenplay…", {Spriggit} "Import Skyrim scenes…", {Tiled} "Import a Tiled map…", {Cutscene} "Import a cutscene…";
-        CheckCutscene "Check a cutscene's JSON…", ExportCutscene "Export this cutscene…";
-        ExportVideo "Export a video…", ExportStoryboard "Export a storyboard…", ExportStill "Export a still…";
-        ExportLines "Export lines for translators…", ImportLines "Import translated lines…",
-        ExportScreenplay "Export a recording script…", AttachRecordings "Attach recordings…";
-        ExportCompact "Export for a game…";
+        {Yarn} "Import Yarn scripts…", {Fountain} "Import a screenplay…", {Spriggit} "Import Skyrim scenes…",
+        {Tiled} "Import a Tiled map…", ImportLines "Import translated lines…", AttachRecordings "Attach recordings…",
+        {Cutscene} "Import a cutscene…", CheckCutscene "Check a cutscene's JSON…";
+        ExportCompact "Export for a game…", ExportLines "Export lines for translators…",
+        ExportScreenplay "Export a recording script…", ExportVideo "Export a video…",
+        ExportStoryboard "Export a storyboard…", ExportStill "Export a still…", ExportCutscene "Export this cutscene…";
         Quit "Quit" (CMD Q);
     }
     "Edit" {
@@ -128,6 +128,15 @@ pub enum Typing {
 impl Command {
     pub fn all() -> impl Iterator<Item = Self> {
         Self::MENUS.iter().flat_map(|(_, groups)| groups.iter().copied().flatten().copied())
+    }
+
+    /// The title of the submenu that holds a group, if the group has one.
+    pub fn submenu(group: &[Self]) -> Option<&'static str> {
+        match group.first()? {
+            Self::Import(_) => Some("Import"),
+            Self::ExportCompact => Some("Export"),
+            _ => None,
+        }
     }
 
     pub fn label(self) -> &'static str {

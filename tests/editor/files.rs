@@ -82,3 +82,17 @@ fn a_broken_file_is_fixed_as_text() {
         designer.text_of(SUPPER)
     );
 }
+
+#[test]
+fn the_whole_file_menu_fits_on_the_screen_with_its_imports_and_exports_in_submenus() {
+    for (submenu, entry) in
+        [("Import ⏵", "Import Yarn scripts…"), ("Export ⏵", "Export for a game…")]
+    {
+        let mut designer = Designer::with_the_demo();
+        designer.click("File");
+        assert!(designer.rect("Quit").bottom() < 640.0 && !designer.sees(entry));
+        designer.click(submenu);
+        designer.click(entry);
+        assert!(designer.sees("Cancel"), "{entry}");
+    }
+}

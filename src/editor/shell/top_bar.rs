@@ -37,15 +37,11 @@ pub fn show(
                     .min_scrolled_height(room)
                     .show(ui, |ui| {
                         for (position, group) in groups.iter().enumerate() {
-                            if position > 0 {
+                            let is_submenu = |at: usize| Command::submenu(groups[at]).is_some();
+                            if position > 0 && !(is_submenu(position - 1) && is_submenu(position)) {
                                 ui.separator();
                             }
-                            requests.extend(
-                                group
-                                    .iter()
-                                    .filter(|command| entry(ui, session, **command))
-                                    .map(|command| Request::Command(*command)),
-                            );
+                            group_of_entries(ui, session, group, requests);
                             if group.contains(&Command::OpenProject) {
                                 chosen = recent_menu(ui, recent);
                             }
@@ -76,6 +72,22 @@ pub fn show(
         });
     });
     chosen
+}
+
+fn group_of_entries(
+    ui: &mut Ui,
+    session: &Session,
+    group: &[Command],
+    requests: &mut Vec<Request>,
+) {
+    let mut entries = |ui: &mut Ui| {
+        let clicked = group.iter().filter(|command| entry(ui, session, **command));
+        requests.extend(clicked.copied().map(Request::Command));
+    };
+    match Command::submenu(group) {
+        Some(title) => _ = ui.menu_button(title, entries),
+        None => entries(ui),
+    }
 }
 
 fn entry(ui: &mut Ui, session: &Session, command: Command) -> bool {
