@@ -37,8 +37,16 @@ fn every_entry_of_the_menus_has_an_effect() {
     for menu in menus.into_iter().chain([play]) {
         let closed = designer.labels();
         designer.click_at(menu);
-        for entry in designer.labels().into_iter().filter(|label| !closed.contains(label)) {
-            let elsewhere = "Export a video|Export a storyboard|Export a still|Make a first cut|Watch a first cut|Paste|Add the missing|Frame|Next view|Previous view|Inspector|Open recent|Open the demo|Split|Viewer|Set loop|Clear the loop|Export this|Play from here|Set or clear|Skip the line|Back to the previous|Find routes|Save this path";
+        let mut entries = designer.labels();
+        for submenu in ["Import ⏵", "Export ⏵"] {
+            if designer.sees(submenu) {
+                designer.click(submenu);
+                entries.extend(designer.labels());
+            }
+        }
+        entries.retain(|label| !closed.contains(label) && !label.ends_with('⏵'));
+        for entry in entries {
+            let elsewhere = "Export a video|Export a storyboard|Export a still|Make a first cut|Watch a first cut|Paste|Add the missing|Frame|Next view|Previous view|Inspector|Open the demo|Split|Viewer|Set loop|Clear the loop|Export this|Play from here|Set or clear|Skip the line|Back to the previous|Find routes|Save this path";
             let mut known = commands.split('|').chain(elsewhere.split('|'));
             assert!(known.any(|command| entry.starts_with(command)), "{entry} is not tried");
         }
