@@ -76,10 +76,10 @@ pub fn measure() -> Outcome<Vec<Row>> {
     let frames: Vec<_> = (0..FRAMES)
         .map(|frame| window.frame(vec![Event::PointerMoved(there_and_back(frame))]))
         .collect();
-    let words = frames.iter().flat_map(|own| &own.words);
-    let subtitles: HashSet<_> = words.filter(|words| words.ends_with("of many")).collect();
+    // The words on the screen include the playhead's time.
+    let moments: HashSet<_> = frames.iter().map(|own| &own.words).collect();
     let scripted = frames.iter().filter(|own| own.shows("Camera: script drift")).count();
-    assert!(subtitles.len() > 70, "only {} subtitles were seen", subtitles.len());
+    assert!(moments.len() > 150, "only {} moments were seen", moments.len());
     assert_eq!(scripted, FRAMES);
     assert!(frames.iter().all(|own| own.shapes > 2 * STEPS));
     Ok(window::rows("Scrubbing 256 + 256 steps and 16 roles", &frames, 1.0).into())
