@@ -10,7 +10,7 @@ use std::sync::{Arc, OnceLock};
 use greenroom_director::handles::{ActorIx, Directory};
 use greenroom_director::relink::{IdTable, Relink, Saving};
 use greenroom_director::stage::Engagement;
-use greenroom_director::{Dice, Director, Patch, relink};
+use greenroom_director::{Dice, Director, Event, Patch, relink};
 use greenroom_model::units::{Ticks, TimeOfDay};
 use serde::{Deserialize, Serialize};
 
@@ -21,6 +21,7 @@ use crate::shrinking::PlacementReason;
 use crate::sounds::Sounds;
 use crate::switches::SavedSwitches;
 use crate::talk::TalkGap;
+use crate::world::Notification;
 use crate::{Body, Can, Simulation, Sound, StaticWorld, World};
 use actors::SavedTask;
 pub(crate) use start::GameStart;
@@ -68,13 +69,16 @@ pub struct Saved {
     spawned: BTreeSet<ActorIx>,
     #[serde(default)]
     switches: SavedSwitches,
+    /// The actors whom a restore has unshrunk, until the next step reports that.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    just_unshrunk: Vec<ActorIx>,
 }
 
 // The fields after the `;` hold ids and no indices.
 relink!(struct Saved {
     fingerprint, outside_dice, next_tick, dice, now, clock, bodies, tasks, fights, cans, talking,
     talk_gap, named_pairs, has_journeys, cutscene, sounds, tickets_issued, unspawned_cast, dirty,
-    last_minute, spawned; director, ids, switches
+    last_minute, spawned, just_unshrunk; director, ids, switches
 });
 
 /// The error for a save of version 1 whose indices mean other things in this project.
@@ -112,7 +116,7 @@ impl Simulation {
             dirty,
             last_minute,
             spawned_dependents,
-            notifications: _,
+            notifications,
             placeholder_ai: _,
         } = self.world.clone();
         let start = self
@@ -123,7 +127,14 @@ impl Simulation {
         let tasks = (changed.iter())
             .filter_map(|&(actor, body)| Some((actor, self.world.saved_task(actor, body)?)));
         let spawned = changed.iter().filter(|(actor, body)| static_world.is_spawned(*actor, body));
+        let just_unshrunk = notifications.iter().filter_map(|notification| match notification {
+            Notification::Event(Event::Unshrunk { actor }) => {
+                static_world.program.names.actors.find(actor)
+            }
+            _ => None,
+        });
         let saved = Saved {
+            just_unshrunk: just_unshrunk.collect(),
             director: self.director.save(),
             ids: None,
             fingerprint: start.fingerprint,
@@ -261,6 +272,9 @@ impl World {
             self.fights.attack(attacker, victim);
         }
         saved.spawned.into_iter().for_each(|actor| self.register_dependencies(actor));
+        for actor in saved.just_unshrunk {
+            self.announce(actor, |actor| Event::Unshrunk { actor });
+        }
         if !saved.has_journeys {
             self.start_journeys();
         }
