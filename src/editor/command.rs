@@ -13,11 +13,18 @@ const PLAIN: Modifiers = Modifiers::NONE;
 const SHIFTED_ON_SOME_KEYBOARDS: [Key; 6] =
     [Key::Plus, Key::Minus, Key::Num0, Key::Comma, Key::Period, Key::Backtick];
 
+/// The commands that stand together in a menu.
+pub struct Group {
+    /// The title of the submenu that holds them, if they are in one.
+    pub submenu: Option<&'static str>,
+    pub commands: &'static [Command],
+}
+
 /// Declares the menus. An entry is a new command, `[Pane]` for the command that shows a pane, or
-/// `{Format}` for the command that imports a format.
+/// `{Format}` for the command that imports a format. A group that begins with `> "Title"` is a submenu.
 macro_rules! commands {
     ($($menu:literal {
-        $($($($variant:ident)? $([$pane:ident])? $({$format:ident})? $label:literal $(($modifiers:ident $key:ident))?),+;)*
+        $($(> $submenu:literal)? $($($variant:ident)? $([$pane:ident])? $({$format:ident})? $label:literal $(($modifiers:ident $key:ident))?),+;)*
     })*) => {
         /// An entry of a menu. The palette and the keyboard give the same commands.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,8 +38,11 @@ macro_rules! commands {
 
         impl Command {
             /// Each menu's title, and its groups of commands.
-            pub const MENUS: &[(&str, &[&[Self]])] = &[
-                $(($menu, &[$(&[$($(Self::$variant)? $(Self::Show(&Pane::$pane))? $(Self::Import(Format::$format))?),+]),*])),*
+            pub const MENUS: &[(&str, &[Group])] = &[
+                $(($menu, &[$(Group {
+                    submenu: [$(Some($submenu),)? None][0],
+                    commands: &[$($(Self::$variant)? $(Self::Show(&Pane::$pane))? $(Self::Import(Format::$format))?),+],
+                }),*])),*
             ];
 
             fn label_and_shortcut(self) -> (&'static str, Option<KeyboardShortcut>) {
@@ -59,9 +69,11 @@ commands! {
         Save "Save" (CMD S), SaveAs "Save a copy as…" (CMD_SHIFT S), ProjectSettings "Project name and language",
         GameFunctions "The game's questions and commands",
         [Settings] "Settings" (CMD Comma);
+        > "Import"
         {Yarn} "Import Yarn scripts…", {Fountain} "Import a screenplay…", {Spriggit} "Import Skyrim scenes…",
         {Tiled} "Import a Tiled map…", ImportLines "Import translated lines…", AttachRecordings "Attach recordings…",
         {Cutscene} "Import a cutscene…", CheckCutscene "Check a cutscene's JSON…";
+        > "Export"
         ExportCompact "Export for a game…", ExportLines "Export lines for translators…",
         ExportScreenplay "Export a recording script…", ExportVideo "Export a video…",
         ExportStoryboard "Export a storyboard…", ExportStill "Export a still…", ExportCutscene "Export this cutscene…";
@@ -127,16 +139,7 @@ pub enum Typing {
 
 impl Command {
     pub fn all() -> impl Iterator<Item = Self> {
-        Self::MENUS.iter().flat_map(|(_, groups)| groups.iter().copied().flatten().copied())
-    }
-
-    /// The title of the submenu that holds a group, if the group has one.
-    pub fn submenu(group: &[Self]) -> Option<&'static str> {
-        match group.first()? {
-            Self::Import(_) => Some("Import"),
-            Self::ExportCompact => Some("Export"),
-            _ => None,
-        }
+        Self::MENUS.iter().flat_map(|(_, groups)| *groups).flat_map(|group| group.commands).copied()
     }
 
     pub fn label(self) -> &'static str {

@@ -149,7 +149,7 @@ mod tests {
         let mut table = String::new();
         for (menu, groups) in Command::MENUS {
             table += &format!("\n### {menu}\n\n| Command | Keys |\n|---|---|\n");
-            for command in groups.concat() {
+            for command in groups.iter().flat_map(|group| group.commands) {
                 let keys = command.shortcut().map(|keys| keys.format(&ModifierNames::NAMES, false));
                 table += &format!("| {} | {} |\n", command.label(), keys.unwrap_or_default());
             }

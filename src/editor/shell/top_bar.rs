@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use egui::{Align, Button, Layout, RichText, ScrollArea, TextWrapMode, Ui, vec2};
 
 use super::transport;
-use crate::editor::command::Command;
+use crate::editor::command::{Command, Group};
 use crate::editor::session::Session;
 use crate::editor::state::request::Request;
 use crate::editor::theme::{self, size};
@@ -37,12 +37,12 @@ pub fn show(
                     .min_scrolled_height(room)
                     .show(ui, |ui| {
                         for (position, group) in groups.iter().enumerate() {
-                            let is_submenu = |at: usize| Command::submenu(groups[at]).is_some();
+                            let is_submenu = |at: usize| groups[at].submenu.is_some();
                             if position > 0 && !(is_submenu(position - 1) && is_submenu(position)) {
                                 ui.separator();
                             }
                             group_of_entries(ui, session, group, requests);
-                            if group.contains(&Command::OpenProject) {
+                            if group.commands.contains(&Command::OpenProject) {
                                 chosen = recent_menu(ui, recent);
                             }
                         }
@@ -74,17 +74,12 @@ pub fn show(
     chosen
 }
 
-fn group_of_entries(
-    ui: &mut Ui,
-    session: &Session,
-    group: &[Command],
-    requests: &mut Vec<Request>,
-) {
+fn group_of_entries(ui: &mut Ui, session: &Session, group: &Group, requests: &mut Vec<Request>) {
     let mut entries = |ui: &mut Ui| {
-        let clicked = group.iter().filter(|command| entry(ui, session, **command));
+        let clicked = group.commands.iter().filter(|command| entry(ui, session, **command));
         requests.extend(clicked.copied().map(Request::Command));
     };
-    match Command::submenu(group) {
+    match group.submenu {
         Some(title) => _ = ui.menu_button(title, entries),
         None => entries(ui),
     }
