@@ -53,36 +53,35 @@ impl Call {
         }
     }
 
-    /// The call as it would be made after the renames since its save.
-    pub fn with_present_ids(&self, patch: &Patch) -> Self {
-        let present = |kind, id: &String| patch.present_id(kind, id).unwrap_or(id).to_owned();
+    /// The call as it would be made after the renames since its save. `None` means that one of its
+    /// ids now belongs to another thing.
+    pub fn with_present_ids(&self, patch: &Patch) -> Option<Self> {
+        let present = |kind, id: &String| patch.present_id(kind, id).map(str::to_owned);
         let present_alias = |quest: &str, alias: &str| {
-            patch
-                .present_ids(FileKind::Quest, [quest, alias])
-                .map_or(alias, |ids| ids[1])
-                .to_owned()
+            Some(patch.present_ids(FileKind::Quest, [quest, alias])?[1].to_owned())
         };
-        match self {
+        Some(match self {
             Self::Commands(_) => self.clone(),
             Self::Pieces(pieces) => Self::Commands(
-                (pieces.iter())
-                    .map(|piece| piece.present_name(patch).unwrap_or_else(|| piece.text.clone()))
-                    .collect(),
+                pieces.iter().map(|piece| piece.present_text(patch)).collect::<Option<_>>()?,
             ),
             Self::StartQuest { quest, aliases } => Self::StartQuest {
-                quest: present(Kind::File(FileKind::Quest), quest),
+                quest: present(Kind::File(FileKind::Quest), quest)?,
                 aliases: (aliases.iter())
                     .map(|(alias, actor)| {
-                        (present_alias(quest, alias), present(Kind::Actor, actor))
+                        present_alias(quest, alias).zip(present(Kind::Actor, actor))
                     })
-                    .collect(),
+                    .collect::<Option<_>>()?,
             },
             Self::FillAlias { quest, alias, actor } => Self::FillAlias {
-                quest: present(Kind::File(FileKind::Quest), quest),
-                alias: present_alias(quest, alias),
-                actor: actor.as_ref().map(|actor| present(Kind::Actor, actor)),
+                quest: present(Kind::File(FileKind::Quest), quest)?,
+                alias: present_alias(quest, alias)?,
+                actor: match actor {
+                    Some(actor) => Some(present(Kind::Actor, actor)?),
+                    None => None,
+                },
             },
-        }
+        })
     }
 
     /// The commands, or a few words for any other call.

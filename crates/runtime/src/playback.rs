@@ -146,7 +146,8 @@ impl Playback {
     ) -> RestoreReport {
         self.watch(director);
         for call in calls {
-            if self.queue(director, call.with_present_ids(&patch)).is_err() {
+            let renamed = call.with_present_ids(&patch);
+            if renamed.is_none_or(|renamed| self.queue(director, renamed).is_err()) {
                 let what = "was waiting for the next step, and no longer fits the project";
                 patch.note(RestoreChangeKind::Dropped, "command", &call.text(), what);
             }

@@ -14,18 +14,18 @@ pub(crate) struct Piece {
     pub text: String,
     /// The kind and the whole id of what the text names.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    names: Option<(String, String)>,
+    symbol: Option<(String, String)>,
 }
 
 /// Splits commands at the names of the project's things.
 pub(crate) fn pieces(text: &str, project: &Project) -> Vec<Piece> {
     let uses = language::check(CodeKind::Fragment, text, &Scope::global(project)).uses;
     let (mut pieces, mut end) = (Vec::new(), 0);
-    let plain = |text: &str| Piece { text: text.to_owned(), names: None };
+    let plain = |text: &str| Piece { text: text.to_owned(), symbol: None };
     for (span, symbol) in BTreeMap::from_iter(uses.into_iter().map(|(it, span)| (span, it))) {
         let Some(before) = text.get(end..span.start) else { continue };
-        let names = Some((symbol.kind.word().to_owned(), symbol.id.to_string()));
-        pieces.extend([plain(before), Piece { names, ..plain(&text[span.range()]) }]);
+        let symbol = Some((symbol.kind.word().to_owned(), symbol.id.to_string()));
+        pieces.extend([plain(before), Piece { symbol, ..plain(&text[span.range()]) }]);
         end = span.end;
     }
     pieces.push(plain(&text[end..]));
@@ -33,9 +33,10 @@ pub(crate) fn pieces(text: &str, project: &Project) -> Vec<Piece> {
 }
 
 impl Piece {
-    /// The present id of what the piece names, as code writes it.
-    pub fn present_name(&self, patch: &Patch) -> Option<String> {
-        let (kind, id) = self.names.as_ref()?;
+    /// The text with the present id. `None` means that the thing it named was removed, and another
+    /// was renamed to its id.
+    pub fn present_text(&self, patch: &Patch) -> Option<String> {
+        let Some((kind, id)) = &self.symbol else { return Some(self.text.clone()) };
         let symbol = Symbol::new(Kind::named(kind)?, id.as_str());
         let (Some(file), item) = symbol.split() else {
             return patch.present_id(symbol.kind, id).map(str::to_owned);

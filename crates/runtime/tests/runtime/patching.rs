@@ -333,6 +333,31 @@ fn a_waiting_command_that_no_longer_fits_is_dropped() {
 }
 
 #[test]
+fn a_waiting_command_is_dropped_if_its_id_has_gone_to_another_thing() {
+    let mut games = at_the_toll();
+    games.command("start_scene(rumour)");
+    let files = Files::of_demo()
+        .without("scenes/chatter/rumour.ron")
+        .with("scenes/spare.ron", "Scene()")
+        .renaming(&["scene spare rumour"]);
+    games.patch(&files, &["the command `start_scene(rumour)` was waiting"]);
+}
+
+#[test]
+fn two_reloads_in_a_row_still_tell_who_was_unshrunk() {
+    let attic = r#"Map(markers: [Marker(id: "top", at: (7, 7))])"#;
+    let files = Files::of_demo().with("maps/attic.ron", attic);
+    let mut game = Simulation::new(&files.project(), 0, 8.0).unwrap();
+    game.command("teleport(player, attic.top)").unwrap();
+    (0..100).for_each(|_| _ = game.step());
+    game.reload(&demo()).unwrap();
+    let once = game.clone().step();
+    game.reload(&demo()).unwrap();
+    assert!(has(&once, &["unshrunk"]));
+    assert_eq!(game.step(), once);
+}
+
+#[test]
 fn actors_follow_changes_to_their_maps_and_routines() {
     let yard = |post: &str, idle_at: &str| {
         format!(
