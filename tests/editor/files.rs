@@ -96,3 +96,13 @@ fn the_whole_file_menu_fits_on_the_screen_with_its_imports_and_exports_in_submen
         assert!(designer.sees("Cancel"), "{entry}");
     }
 }
+
+#[test]
+fn the_project_id_is_shown_only_on_request() {
+    let folder = tempfile::tempdir().unwrap();
+    let (mut designer, _) = crate::ground::new_project(folder.path());
+    designer.command("Project name and language");
+    assert!(designer.sees("Language") && !designer.sees("Project id"));
+    designer.click("More");
+    assert!(designer.sees("Project id"));
+}
