@@ -17,7 +17,7 @@ use crate::{Director, EvalError};
 /// What a game has said about its actors. Their ids are in the program.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Casting {
-    /// The actors that it has added, each with its name if it gave one. A map may have them too.
+    /// The actors that the game has added, each with any name that it gave. They may be on a map too.
     pub added: BTreeMap<ActorIx, Option<Arc<str>>>,
     /// When each actor was removed.
     pub removed: BTreeMap<ActorIx, Ticks>,

@@ -153,8 +153,8 @@ impl FormerIds {
         known
     }
 
-    /// Forgets the renames that the project has taken back. It has neither their lines nor their
-    /// new ids. A rename whose line alone was deleted still stands.
+    /// Removes from `known` the renames that have been undone since the save. A rename counts as
+    /// undone if its entry in `renames` is gone, and nothing in the project has its new id.
     pub fn without_undone(&self, known: KnownRenames, project: &Project) -> KnownRenames {
         let mut kept = KnownRenames::default();
         // A kind's group sorts before the groups of its files, which need their present ids.

@@ -114,7 +114,7 @@ impl Rename<'_> {
         };
         let record = self.project.record_rename(self.symbol, self.new);
         let writes = replacements.into_iter().filter_map(write);
-        // The last edit is the one that Undo shows.
+        // Undo and Redo show the place of a step's last edit, so the renamed thing comes last.
         Ok(writes.chain(record).chain(self.declaration()).collect())
     }
 

@@ -22,7 +22,7 @@ type Failure = Box<dyn std::error::Error>;
 fn reload(game: &mut Simulation, folder: &Path) -> Result<String, Failure> {
     let project = Project::open(folder)?;
     // A scene with errors would end. The game keeps the last good project until they are fixed.
-    // A game does not play takes.
+    // An error in a take does not matter, since a game plays no takes.
     if let Some(error) = project.errors().into_iter().find(|error| !error.starts_with("takes/")) {
         return Err(error.into());
     }
@@ -30,7 +30,7 @@ fn reload(game: &mut Simulation, folder: &Path) -> Result<String, Failure> {
 }
 
 /// Whether a path is among git's files, or the editor's copies of unsaved edits.
-fn is_bookkeeping(path: &Path) -> bool {
+fn is_ignored(path: &Path) -> bool {
     path.iter().any(|part| part == ".git" || part == ".greenroom")
 }
 
@@ -44,7 +44,7 @@ pub fn play(
     let mut watcher = new_debouncer(SETTLING_TIME, None, move |events: DebounceEventResult| {
         // Reading the project is an event too, and must not cause another reload.
         let changes = events.iter().flatten().filter(|event| !event.kind.is_access());
-        if changes.flat_map(|event| &event.paths).any(|path| !is_bookkeeping(path)) {
+        if changes.flat_map(|event| &event.paths).any(|path| !is_ignored(path)) {
             _ = sender.send(());
         }
     })?;

@@ -60,12 +60,12 @@ impl SavedInstance {
         for (alias, actor) in filled.chain(self.emptied.iter().zip(std::iter::repeat(None))) {
             let find = |_: &str, id: &str| quest.aliases.position(|own| *own.id == *id);
             let found = patch.find_item(Kind::Alias, FileKind::Quest, [&self.quest, alias], find);
-            let Some(filler) = found.map(|found| &mut instance.aliases[found]) else { continue };
+            let Some(slot) = found.map(|found| &mut instance.aliases[found]) else { continue };
             match actor.map(|id| patch.find(&names.actors, id)) {
-                None => *filler = None,
-                Some(kept @ Some(_)) => *filler = kept,
+                None => *slot = None,
+                Some(kept @ Some(_)) => *slot = kept,
                 Some(None) => {
-                    let what = filler.map_or("is now empty".to_owned(), |usual| {
+                    let what = slot.map_or("is now empty".to_owned(), |usual| {
                         format!("is now filled by `{}`", names.actors.id(usual))
                     });
                     let id = format!("{}.{alias}", self.quest);

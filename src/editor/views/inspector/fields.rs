@@ -19,7 +19,7 @@ const RARE: [&str; 8] = [
     Cutscene::SCRIPT_NAMESPACE,
     Cutscene::FOREIGN_MARKERS,
 ];
-/// Fields that are always shown only on request, because a slip in them would break players' saves.
+/// Fields that stay under More even when they are filled in, because a typo would break players' saves.
 const RISKY: [&str; 2] = [Manifest::PROJECT_ID, Manifest::RENAMES];
 /// Fields that another view looks after, or that are not the user's to change.
 const ELSEWHERE: &[&str] = &[
