@@ -73,7 +73,7 @@ fn a_dropped_map_comes_with_its_picture_at_the_scale_that_is_typed() {
     wait_for(&mut designer, "Nothing would change.");
     designer.click("Metres per tile");
     designer.type_text("2");
-    wait_for(&mut designer, "The marker `old_well`: at");
+    wait_for(&mut designer, "The marker old_well: at");
     designer.click("Import");
     designer.check_holds("maps/yard.ron", "at: (14, 16)");
     (0..2).for_each(|_| designer.undo());

@@ -155,7 +155,7 @@ fn sections(ui: &mut Ui, plan: &ImportPlan) {
 fn lines(ui: &mut Ui, entries: &[impl AsRef<str>]) {
     for entry in entries.iter().take(MOST_SHOWN) {
         font_fallback::want(ui.ctx(), entry.as_ref());
-        ui.label(entry.as_ref());
+        ui.label(widgets::prose(ui, entry.as_ref(), |words| words));
     }
     if entries.len() > MOST_SHOWN {
         ui.weak(format!("and {} more", entries.len() - MOST_SHOWN));
