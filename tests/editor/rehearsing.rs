@@ -35,6 +35,7 @@ fn a_run_becomes_a_take_that_an_edit_can_break() {
         .into_iter()
         .find(|label| label.contains("the condition is false at 3 s, when"))
         .unwrap();
+    assert!(!failure.contains("At("), "{failure}");
     designer.click(&failure);
     designer.wait_until(|designer| designer.sees("0:03.00") && designer.sees("Supper take"));
 }

@@ -47,10 +47,14 @@ impl TakeFailure {
             Self::CannotPlay(_) => Ticks::ZERO,
         }
     }
-}
 
-impl fmt::Display for TakeFailure {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    /// The failure as the editor shows it. It quotes an expectation's condition, where `Display`
+    /// quotes the expectation as the file has it.
+    pub fn for_editor(&self) -> String {
+        fmt::from_fn(|f| self.write(f, |it| format!("`{}`", it.condition().as_str()))).to_string()
+    }
+
+    fn write(&self, f: &mut fmt::Formatter<'_>, quote: fn(&Expectation) -> String) -> fmt::Result {
         match self {
             Self::Unmet { expectation, at, values } => {
                 let problem = match expectation {
@@ -59,24 +63,30 @@ impl fmt::Display for TakeFailure {
                     Expectation::Never(_) => "is true at",
                     Expectation::Possible(_) => "can no longer come true after",
                 };
-                write!(f, "{}: the condition {problem} {}", Value::of(expectation), seconds(*at))?;
+                write!(f, "{}: the condition {problem} {}", quote(expectation), seconds(*at))?;
                 if !values.is_empty() {
                     write!(f, ", when {}", values.join(" and "))?;
                 }
                 Ok(())
             }
             Self::ConditionError { expectation, at, error } => {
-                write!(f, "{}: error at {}: {error}", Value::of(expectation), seconds(*at))
+                write!(f, "{}: error at {}: {error}", quote(expectation), seconds(*at))
             }
             Self::Undecided { expectation, at } => write!(
                 f,
                 "{}: the search from {} reached its limit, and had found no way",
-                Value::of(expectation),
+                quote(expectation),
                 seconds(*at)
             ),
             Self::Error { at, message } => write!(f, "error at {}: {message}", seconds(*at)),
-            Self::CannotPlay(reason) => reason.fmt(f),
+            Self::CannotPlay(reason) => f.write_str(reason),
         }
+    }
+}
+
+impl fmt::Display for TakeFailure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write(f, |expectation| Value::of(expectation).to_string())
     }
 }
 

@@ -32,10 +32,10 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, take: &FilePath) {
         });
     }
     for failure in result.failures().iter().take(FAILURES_SHOWN) {
-        let words = failure.to_string();
+        let style = |words: RichText| words.small().color(panel.colours.error);
+        let label = Label::new(widgets::prose(ui, &failure.for_editor(), style));
         ui.horizontal_top(|ui| {
             ui.label(widgets::icon(icons::X_CIRCLE).color(panel.colours.error));
-            let label = Label::new(RichText::new(words).small().color(panel.colours.error));
             let response =
                 ui.add(label.wrap().sense(Sense::click())).on_hover_text("Go to that moment");
             if response.on_hover_cursor(egui::CursorIcon::PointingHand).clicked() {

@@ -93,13 +93,11 @@ pub(super) fn show(
         mark.widget_info(|| {
             WidgetInfo::labeled(WidgetType::Label, true, format!("{name} {words}"))
         });
-        mark.on_hover_text(
-            status
-                .result
-                .failures()
-                .first()
-                .map_or(format!("This take {words}"), ToString::to_string),
-        );
+        mark.on_hover_ui(|ui| {
+            let failure = status.result.failures().first().map(|failure| failure.for_editor());
+            let text = failure.unwrap_or_else(|| format!("This take {words}"));
+            ui.label(widgets::prose(ui, &text, |words| words));
+        });
     }
     if panel.changes.comparison().is_some_and(|comparison| comparison.has_changed(path)) {
         let (glyph, colour) = common::change_mark(colours, DifferenceKind::Changed);
