@@ -178,3 +178,21 @@ fn in_a_crowd_whatever_the_pointer_comes_to_can_be_dragged_and_has_its_menu() {
     designer.wait(0.2);
     assert!(crate::ground::holds(&designer, "dead(a195)"));
 }
+
+#[test]
+fn a_name_has_a_plate_that_dims_the_lines_behind_it() {
+    let home = tempfile::tempdir().unwrap();
+    let (mut designer, ground) = new_project(home.path());
+    ground.place(&mut designer, "marker", &[(14.1, 14.4)]);
+    designer.enter("Old well");
+    let has_plate = designer.harness.output().shapes.windows(2).any(|pair| {
+        let (egui::Shape::Rect(plate), egui::Shape::Text(name)) = (&pair[0].shape, &pair[1].shape)
+        else {
+            return false;
+        };
+        name.galley.text() == "Old well"
+            && plate.rect.contains_rect(name.visual_bounding_rect())
+            && (128..255).contains(&plate.fill.a())
+    });
+    assert!(has_plate);
+}

@@ -12,6 +12,8 @@ use crate::editor::widgets;
 /// More names than this in one view could not be read anyway.
 const MOST_NAMES: usize = 120;
 const MOST_BUBBLES: usize = 12;
+/// The plate behind a name dims a wall or a route enough to read the name, but does not hide it.
+const BACKING_OPACITY: f32 = 0.8;
 
 /// The priority of a name when two would overlap, highest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -98,6 +100,7 @@ impl Labels {
             taken.push(rect);
         }
         taken.extend(figures);
+        let backing = panel.colours.ground.gamma_multiply(BACKING_OPACITY);
         for Name { rank, at, id, colour } in names {
             let own = canvas.source.filter(|(file, _)| file.item_kind(&id).is_some());
             let text =
@@ -118,6 +121,7 @@ impl Labels {
             let is_legible = |place: &&Rect| !bubbles.iter().any(|own| own.intersects(**place));
             let forced = places.iter().find(is_legible).filter(|_| rank == LabelPriority::Selected);
             if let Some(place) = free.or(forced) {
+                canvas.painter.rect_filled(place.expand2(vec2(2.0, 0.0)), size::RADIUS, backing);
                 canvas.painter.galley(place.min, text, colour);
                 taken.push(*place);
             }
