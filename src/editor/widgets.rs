@@ -37,7 +37,7 @@ pub use menus::{
     context_menu, context_menu_opened_by, is_menu_open, menu, menu_button, typed_in_menu,
 };
 pub use picker::{Picked, Picker, PickerEntry, rank};
-pub use prose::prose;
+pub use prose::{prose, prose_label, prose_tooltip};
 pub use source::SourceField;
 
 pub fn icon(glyph: &str) -> RichText {
@@ -146,10 +146,8 @@ pub fn problem(ui: &mut Ui, colours: &Colours, problem: &Problem) {
     let (glyph, colour) = severity(colours, problem);
     ui.horizontal_top(|ui| {
         ui.label(icon(glyph).color(colour));
-        ui.add(
-            egui::Label::new(RichText::new(&problem.message).font(font::small()).color(colour))
-                .wrap(),
-        );
+        let message = prose(ui, &problem.message, |words| words.font(font::small()).color(colour));
+        ui.add(egui::Label::new(message).wrap());
     });
 }
 

@@ -133,7 +133,7 @@ fn a_file_in_git_lfs_is_compared_by_its_text_or_the_panel_says_why_not() {
     inn::write(folder.path(), SUPPER, &SUPPER_TEXT.replace("Soup.", "Stew."));
     let mut designer = changes_in(folder.path());
     designer
-        .wait_until(|designer| designer.sees_part("supper.ron cannot be compared until `git lfs"));
+        .wait_until(|designer| designer.sees_part("supper.ron cannot be compared until git lfs"));
     assert!(designer.sees("0 changes"));
 
     inn::write(folder.path(), &format!(".git/lfs/objects/ab/ab/{hash}"), SUPPER_TEXT);

@@ -53,7 +53,7 @@ fn a_condition_is_completed_and_its_mistake_leads_back_to_it() {
     designer.enter(" > glod");
     designer.check_holds(SUPPER, r#"start_if: "gold > glod""#);
     let message = designer.project().problems().next().unwrap().message.clone();
-    assert!(message.contains("did you mean `gold`") && designer.sees(&message));
+    assert!(message.contains("did you mean `gold`") && designer.sees(&message.replace('`', "")));
     for label in ["Open scene Empty", "1 error", &message] {
         designer.click(label);
     }

@@ -39,7 +39,7 @@ fn a_run_takes_a_changed_variable_the_console_and_an_edit() {
         designer.enter(entry);
     }
     assert!(
-        designer.sees("123") && designer.sees_part("did you mean `gold`"),
+        designer.sees("123") && designer.sees_part("did you mean gold?"),
         "{:?}",
         designer.labels()
     );

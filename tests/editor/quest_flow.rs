@@ -68,7 +68,7 @@ fn nodes_show_their_conditions_endings_and_problems() {
     check_says(&designer, "Signal “bell”", "if gold > 1\nStarts Plea");
     check_says(&designer, "Stage 20", "Ending: success");
     check_says(&designer, "Stage 90", "Ending: failure");
-    check_says(&designer, "Shout", "did you mean `gold`");
+    check_says(&designer, "Shout", "did you mean gold?");
     check_says(&designer, "No.", "to Sulk");
     assert!(!designer.sees("Node Sulk"));
     designer.click("All phases (3 more)");

@@ -76,7 +76,7 @@ fn play_from_here_says_when_it_had_to_force_its_way() {
     designer.press(Key::F5);
     designer.wait_until(|designer| {
         designer.sees_part(
-            "The scene does not reach phase “Pay” by itself, so it was forced with `gold = ",
+            "The scene does not reach phase “Pay” by itself, so it was forced with gold = ",
         )
     });
     designer.find("Ada: Thanks.");

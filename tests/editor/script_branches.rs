@@ -168,7 +168,7 @@ fn a_problem_is_shown_on_its_row_and_the_row_stays_as_it_was_typed() {
     designer.press(Key::Escape);
     assert_eq!(script(&designer), "Ada: Hi.\n<<time soon>>\n-> Go <<if gld > 1>>");
     assert!(designer.sees_part("Give the time limit in seconds"));
-    assert!(designer.sees_part("There is no variable `gld`"), "{:?}", designer.labels());
+    assert!(designer.sees_part("There is no variable gld"), "{:?}", designer.labels());
 }
 
 #[test]

@@ -91,7 +91,7 @@ fn row(ui: &mut Ui, (glyph, colour): (&str, Color32), text: &str, button: Option
         });
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             ui.label(widgets::icon(glyph).color(colour));
-            ui.add(Label::new(text).truncate());
+            ui.add(Label::new(widgets::prose(ui, text, |words| words)).truncate());
         });
         is_clicked
     });

@@ -1,6 +1,6 @@
 //! Lets the user correct a file that is broken on disk, while its last good version stays in use.
 
-use egui::{Id, RichText, ScrollArea, Ui};
+use egui::{Id, ScrollArea, Ui};
 use greenroom_files::{Folder, FolderError};
 use greenroom_model::document::Document;
 use greenroom_model::{BrokenVersion, Content, FilePath, Problem};
@@ -79,7 +79,7 @@ impl FixFileDialog {
             None => _ = ui.weak("The file has no errors now."),
         }
         if let Some(error) = &self.error {
-            ui.label(RichText::new(error).color(colours.error));
+            widgets::prose_label(ui, colours.error, error);
         }
         // The last good version is offered only if it begins with the typed text, so no writing is
         // lost.

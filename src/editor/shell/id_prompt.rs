@@ -56,7 +56,7 @@ impl IdPrompt {
         widgets::name_field(&field, "New id");
         self.error.take_if(|_| field.changed());
         if let Some(error) = &self.error {
-            ui.colored_label(theme::colours(ui.ctx()).error, error);
+            widgets::prose_label(ui, theme::colours(ui.ctx()).error, error);
         }
         let is_entered = field.has_focus() && ui.input(|input| input.key_pressed(Key::Enter));
         let answer =

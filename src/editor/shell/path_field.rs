@@ -73,7 +73,7 @@ impl PathField {
             self.text = chosen.map_or(self.text.clone(), |chosen| chosen.display().to_string());
         }
         if let Some(error) = &self.error {
-            ui.colored_label(theme::colours(ui.ctx()).error, error);
+            widgets::prose_label(ui, theme::colours(ui.ctx()).error, error);
         }
         row.inner
     }

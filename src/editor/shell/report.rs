@@ -6,6 +6,7 @@ use super::dialog::{DialogAnswer, buttons};
 use super::{TransferOptions, encoding_field};
 use crate::editor::font_fallback;
 use crate::editor::theme::size;
+use crate::editor::widgets;
 
 /// A dialog with a title, a list of lines and perhaps an action to confirm.
 pub struct Report {
@@ -25,7 +26,7 @@ impl Report {
             |ui| {
                 for line in &self.lines {
                     font_fallback::want(ui.ctx(), line);
-                    ui.label(line);
+                    ui.label(widgets::prose(ui, line, |words| words));
                 }
             },
         );

@@ -78,9 +78,9 @@ pub fn show(ui: &mut Ui, session: &Session, requests: &mut Vec<Request>) {
                 (None, None) => ui.weak("The built-in demo"),
             };
             let notice = session.notice.as_ref().map(|notice| match notice {
-                Notice::Done(text) => RichText::new(text).weak(),
-                Notice::Caveat(text) => RichText::new(text).color(colours.warning),
-                Notice::Refused(text) => RichText::new(text).color(colours.error),
+                Notice::Done(text) => widgets::prose(ui, text, RichText::weak),
+                Notice::Caveat(text) => widgets::prose(ui, text, |it| it.color(colours.warning)),
+                Notice::Refused(text) => widgets::prose(ui, text, |it| it.color(colours.error)),
             });
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 notice.map(|notice| ui.add(Label::new(notice).truncate()))

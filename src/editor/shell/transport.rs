@@ -161,7 +161,7 @@ fn breakpoints(ui: &mut Ui, session: &Session, requests: &mut Vec<Request>) {
         Err(faults) => faults
             .iter()
             .take(1)
-            .for_each(|fault| _ = ui.colored_label(colours.error, fault.to_string())),
+            .for_each(|fault| widgets::prose_label(ui, colours.error, &fault.to_string())),
         Ok(_) if is_entered => {
             let point = Breakpoint::Condition(std::mem::take(&mut text).trim().into());
             requests.extend(

@@ -59,7 +59,7 @@ impl ChangesPage {
         });
         let gaps = comparison.gaps();
         for gap in &gaps {
-            ui.colored_label(panel.colours.warning, gap);
+            widgets::prose_label(ui, panel.colours.warning, gap);
         }
         if self.shows_behaviour {
             behaviour(ui, panel, &panel.changes.behaviour);

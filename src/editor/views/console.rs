@@ -45,7 +45,7 @@ impl Console {
                 match reply {
                     Ok(answer) if answer.is_empty() => {}
                     Ok(answer) => _ = ui.label(answer),
-                    Err(reason) => _ = ui.colored_label(panel.colours.error, reason),
+                    Err(reason) => widgets::prose_label(ui, panel.colours.error, reason),
                 }
             }
         });

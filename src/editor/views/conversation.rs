@@ -36,7 +36,8 @@ impl ConversationView {
         toolbar(ui, panel, playback);
         if let Some(reason) = playback.rewindable().lost_path() {
             let words = format!("Your edit stops the replay here. {reason}");
-            ui.label(RichText::new(words).font(font::small()).color(panel.colours.warning));
+            let style = |words: RichText| words.font(font::small()).color(panel.colours.warning);
+            ui.label(widgets::prose(ui, &words, style));
         }
         let rest = ui.available_rect_before_wrap();
         let options = OptionList::new(ui, panel, rest.width());

@@ -32,12 +32,9 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
                 let place =
                     format!("{}  ·  {line}", labels::location(panel.project, &problem.address()));
                 let mark = widgets::severity(panel.colours, problem);
-                if widgets::list_entry(ui, panel.colours, mark, &problem.message, &place, ENTRY)
-                    .on_hover_ui(|ui| {
-                        ui.label(widgets::prose(ui, &problem.message, |words| words));
-                    })
-                    .clicked()
-                {
+                let entry =
+                    widgets::list_entry(ui, panel.colours, mark, &problem.message, &place, ENTRY);
+                if widgets::prose_tooltip(entry, &problem.message).clicked() {
                     panel.request(Request::Reveal(problem.address()));
                 }
             }

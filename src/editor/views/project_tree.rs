@@ -169,7 +169,10 @@ impl ProjectTree {
             let inside = panel.problems().filter(|own| folder.contains(&FileFolder::of(&own.file)));
             if let Some(problem) = widgets::worst(inside) {
                 let (glyph, colour) = widgets::severity(colours, problem);
-                marks.label(widgets::icon(glyph).color(colour)).on_hover_text(&problem.message);
+                widgets::prose_tooltip(
+                    marks.label(widgets::icon(glyph).color(colour)),
+                    &problem.message,
+                );
             }
         }
         let caret = if is_folded { icons::CARET_RIGHT } else { icons::CARET_DOWN };

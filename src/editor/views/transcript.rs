@@ -90,7 +90,13 @@ fn row(
             TextFormat::simple(font::strong(), panel.actor_colour(speaker)),
         );
     }
-    job.append(&narration.text.replace('\n', " "), 0.0, TextFormat::simple(font::body(), ink));
+    let words = narration.text.replace('\n', " ");
+    match narration.kind {
+        NarrationKind::Error => {
+            job = widgets::prose(ui, &words, |it| it.font(font::body()).color(ink))
+        }
+        _ => job.append(&words, 0.0, TextFormat::simple(font::body(), ink)),
+    }
     job.wrap = egui::text::TextWrapping::truncate_at_width(rect.width() - TIME_COLUMN);
     let text = ui.painter().layout_job(job);
     widgets::name(&response, || text.text().to_owned());

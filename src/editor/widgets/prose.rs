@@ -1,7 +1,7 @@
 //! Sentences that quote code between backticks, as the reports of the command line do.
 
 use egui::text::LayoutJob;
-use egui::{Align, FontSelection, RichText, Ui};
+use egui::{Align, Color32, FontSelection, Response, RichText, Ui};
 
 use crate::editor::theme::{self, font};
 
@@ -21,4 +21,17 @@ pub fn prose(ui: &Ui, sentence: &str, style: impl Fn(RichText) -> RichText) -> L
     }
     add(style(RichText::new(rest)));
     job
+}
+
+/// Shows a sentence in one colour, apart from its quoted code.
+pub fn prose_label(ui: &mut Ui, colour: Color32, sentence: &str) {
+    ui.label(prose(ui, sentence, |words| words.color(colour)));
+}
+
+/// Shows a sentence while the pointer rests on a widget.
+pub fn prose_tooltip(response: Response, sentence: &str) -> Response {
+    response.on_hover_ui(|ui| {
+        ui.set_max_width(ui.spacing().tooltip_width);
+        ui.label(prose(ui, sentence, |words| words));
+    })
 }

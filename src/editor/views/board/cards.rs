@@ -135,11 +135,13 @@ impl Board {
             parenthetical(card.action),
             is_cut_short.then(|| content.body.clone()),
             Some(board.file.item_name(id)).filter(|name| *name != ids::display_name(id)),
-            board.problem(id).map(|problem| problem.message.clone()),
             card.action.when().as_ref().map(|when| format!("Only if {when}")),
             face.is_asked_about().then(|| format!("A condition refers to this action as {id}")),
         ];
         let header_lines: Vec<_> = header_lines.into_iter().flatten().collect();
+        if let Some(problem) = board.problem(id) {
+            widgets::prose_tooltip(response.clone(), &problem.message);
+        }
         if !header_lines.is_empty() {
             response.on_hover_text(header_lines.join("\n"));
         }

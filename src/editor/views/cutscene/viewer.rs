@@ -79,7 +79,8 @@ impl Viewer {
         };
         // A script's error is often too long for the strip. The label's tooltip then has all of it.
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-            ui.add(Label::new(RichText::new(words).font(font::small()).color(ink)).truncate());
+            let words = widgets::prose(ui, &words, |words| words.font(font::small()).color(ink));
+            ui.add(Label::new(words).truncate());
         });
     }
 

@@ -78,7 +78,7 @@ pub(super) fn show(
     }
     if let Some(problem) = widgets::worst(panel.problems_in(file)) {
         let (glyph, colour) = widgets::severity(colours, problem);
-        marks.label(widgets::icon(glyph).color(colour)).on_hover_text(&problem.message);
+        widgets::prose_tooltip(marks.label(widgets::icon(glyph).color(colour)), &problem.message);
     }
     if let Some(status) = panel.take_statuses.of(path) {
         let (glyph, colour, words) = match status.result {
@@ -93,11 +93,10 @@ pub(super) fn show(
         mark.widget_info(|| {
             WidgetInfo::labeled(WidgetType::Label, true, format!("{name} {words}"))
         });
-        mark.on_hover_ui(|ui| {
+        if mark.hovered() {
             let failure = status.result.failures().first().map(|failure| failure.for_editor());
-            let text = failure.unwrap_or_else(|| format!("This take {words}"));
-            ui.label(widgets::prose(ui, &text, |words| words));
-        });
+            widgets::prose_tooltip(mark, &failure.unwrap_or_else(|| format!("This take {words}")));
+        }
     }
     if panel.changes.comparison().is_some_and(|comparison| comparison.has_changed(path)) {
         let (glyph, colour) = common::change_mark(colours, DifferenceKind::Changed);

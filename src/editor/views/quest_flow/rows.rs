@@ -88,7 +88,9 @@ fn own_rows(node: &FlowNode) -> Vec<Row> {
     rows.extend(
         rest.iter().filter(|it| !it.1.is_empty()).map(|(kind, text)| Row::new(*kind, text)),
     );
-    rows.extend(node.problems.first().map(|worst| Row::new(RowKind::Problem, &worst.message)));
+    // A row has one font, so only the node's tooltip marks the code that a problem quotes.
+    let problem = node.problems.first().map(|worst| worst.message.replace('`', ""));
+    rows.extend(problem.map(|message| Row::new(RowKind::Problem, &message)));
     rows
 }
 

@@ -162,8 +162,10 @@ impl LogicBuilder<'_> {
             self.indent_like(&own.text);
             let (text, row, indent) =
                 (format!("{kind}: {}", problem.message), problem.row + 1, self.indent);
-            let words =
-                Some(self.ui.painter().layout(text, font::small(), ink, self.width - indent));
+            let mut job =
+                widgets::prose(self.ui, &text, |words| words.font(font::small()).color(ink));
+            job.wrap.max_width = self.width - indent;
+            let words = Some(self.ui.painter().layout_job(job));
             let at = self.annotations.partition_point(|other| other.row < row);
             self.annotations
                 .insert(at, Annotation { row, opens: None, subject: None, indent, words });

@@ -76,7 +76,8 @@ pub fn show(
                 None => line(ui, RichText::new(&node.description).small().weak()),
             }
             if let Some((text, colour)) = problem(panel, node).or_else(|| outcome(panel, node)) {
-                line(ui, RichText::new(text).small().color(colour));
+                let text = widgets::prose(ui, &text, |words| words.small().color(colour));
+                ui.add(Label::new(text).truncate());
             }
         });
     })

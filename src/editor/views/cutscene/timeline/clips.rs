@@ -158,10 +158,11 @@ impl Timeline {
             self.handle(ui, panel, timeline, &response, position);
         }
         if response.hovered() && !self.drag.is_active() {
-            let lines = [from_full_name(), timing(timeline.unit, clip, clip.span)]
-                .into_iter()
-                .chain(timeline.problems_of(clip.id).map(|own| own.message.clone()));
-            response.on_hover_text(Vec::from_iter(lines).join("\n"));
+            let lines = [from_full_name(), timing(timeline.unit, clip, clip.span)];
+            let mut response = response.on_hover_text(lines.join("\n"));
+            for problem in timeline.problems_of(clip.id) {
+                response = widgets::prose_tooltip(response, &problem.message);
+            }
         }
     }
 

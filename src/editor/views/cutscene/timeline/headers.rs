@@ -159,10 +159,10 @@ impl Timeline {
         }
         let problem = timeline.problem(id);
         common::portrait(ui.painter(), panel, centre, actor, problem);
-        response.on_hover_text(problem.map_or_else(
-            || format!("Played by {}", panel.actor_name(actor)),
-            |own| own.message.clone(),
-        ));
+        match problem {
+            Some(problem) => widgets::prose_tooltip(response, &problem.message),
+            None => response.on_hover_text(format!("Played by {}", panel.actor_name(actor))),
+        };
     }
 }
 
